@@ -1,0 +1,1 @@
+"""Alembic revisions of the store. They are installed as `quizgen.migrations`."""

@@ -1,0 +1,1 @@
+"""Parameters and operations in convolutional networks."""

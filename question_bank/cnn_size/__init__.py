@@ -1,0 +1,1 @@
+"""Output sizes in convolutional networks."""

@@ -1,0 +1,88 @@
+"""How much of the input one unit sees."""
+
+from dataclasses import replace
+
+from question_bank.cnn_size._layers import AnyLayer, Layers, conv, layer_table, pool
+from quizgen.authoring import Draw, Givens, Number, Question, table, template
+from quizgen.solvers.layers import receptive_fields
+from quizgen.solvers.windows import span
+
+FORMULA = r"r \leftarrow r + (F - 1) \cdot j, \quad j \leftarrow j \cdot S"
+
+
+class Stack(Givens):
+    layers: Layers
+
+
+def draw_stack(draw: Draw) -> Stack:
+    def convolution(stride: int = 1, dilation: int = 1) -> AnyLayer:
+        return conv(1, draw.pick(3, 5, 7, 9), stride, dilation=dilation)
+
+    layers = [conv(1, draw.pick(3, 5, 7, 9, 11), draw.by_difficulty(1, draw.integer(1, 2), draw.integer(2, 4)))]
+    if draw.difficulty == "easy":
+        return Stack(layers=[*layers, convolution(), convolution()])
+    last = convolution(draw.integer(1, 3), draw.integer(2, 3) if draw.difficulty == "hard" else 1)
+    return Stack(layers=[*layers, pool(draw.integer(2, 3), 2), *[convolution()] * (draw.difficulty == "hard"), last])
+
+
+@template(
+    "cnn-size/receptive-field",
+    title="Receptive field of a stack of layers",
+    draw=draw_stack,
+    formulas={"Receptive field $r$ and jump $j$, from $r = j = 1$": FORMULA},
+    unbalanced="A jump of 2 has too few smaller values beside it.",
+)
+def receptive_field(given: Stack) -> Question:
+    layers = [replace(each.layer(), outputs=0, groups=1, bias=True) for each in given.layers]
+    fields = receptive_fields(layers, axis=1)
+    spans = [span(layer.kernel[1], layer.dilation[1]) for layer in layers]
+    strides = [layer.stride[1] for layer in layers]
+    last, dilated = fields[-1], any(layer.dilation != (1, 1) for layer in layers)
+    size = Number(
+        "receptive_field",
+        "How many input pixels wide is the receptive field of one unit of the last layer?",
+        last.size,
+        mistakes={
+            "Ignored the strides.": 1 + sum(reach - 1 for reach in spans),
+            "Added the kernel sizes, although the windows overlap.": sum(spans),
+            "Used a layer's own stride in its jump.": 1
+            + sum((f - 1) * after.jump for f, after in zip(spans, fields[1:])),
+            "Started from 0 instead of one pixel.": last.size - 1,
+            "Ignored the dilation.": receptive_fields([replace(layer, dilation=(1, 1)) for layer in layers], 1)[
+                -1
+            ].size,
+        },
+        weight=2,
+    )
+    jump = Number(
+        "jump",
+        "How many input pixels apart are the receptive fields of two units side by side?",
+        last.jump,
+        mistakes={
+            "Added the strides instead of multiplying them.": sum(strides),
+            "Used the last stride alone.": strides[-1],
+            "Left out the last layer's stride.": fields[-2].jump,
+        },
+    )
+    steps = [
+        [
+            str(number),
+            rf"${before.size} + ({reach} - 1) \cdot {before.jump} = {after.size}$",
+            rf"${before.jump} \cdot {stride} = {after.jump}$",
+        ]
+        for number, (before, after, reach, stride) in enumerate(zip(fields, fields[1:], spans, strides), 1)
+    ]
+    return Question(
+        "An image passes through these layers. Consider units far from the border."
+        + " Dilation 1 is an ordinary kernel." * dilated,
+        layer_table(layers, padding=False),
+        parts=[size, jump] if last.jump > 1 else [size],
+        solution=[
+            f"Start from a field $r = 1$ and a jump $j = 1$. Each layer makes ${FORMULA}$."
+            + " A kernel of size $k$ with dilation $d$ spans $F = d (k - 1) + 1$." * dilated,
+            table(["Layer", "Field $r$", "Jump $j$"], steps),
+        ],
+        final="receptive_field",
+        answers={"jump": last.jump},
+        room=2,
+    )

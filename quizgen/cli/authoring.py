@@ -1,0 +1,39 @@
+"""check"""
+
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+import quizgen
+from quizgen.cli import options
+from quizgen.cli.console import print_json, progress_bar
+
+
+def check(
+    targets: Annotated[
+        list[str] | None, Argument(metavar="[ID | TOPIC | FILE]...", help="What to check.  [default: everything]")
+    ] = None,
+    draws: Annotated[int, Option(metavar="N", help="Draws per template.")] = 2000,
+    seed: Annotated[str, Option(metavar="S", help="The same seed gives the same draws.")] = "check",
+    as_json: options.Json = False,
+    templates: options.Templates = None,
+    db: options.UnusedDb = None,
+) -> None:
+    """Stress-test templates. Exits with 1 if one has a fault.
+
+    \b
+    Examples:
+      quizgen check cnn-size/layer
+      quizgen check cnn-params --draws 200
+    """
+    with progress_bar() as progress:
+        checkups = quizgen.check(*targets or (), draws=draws, seed=seed, templates=templates or (), progress=progress)
+    if as_json:
+        print_json([vars(checkup) for checkup in checkups])
+    else:
+        print("\n".join(checkup.text() for checkup in checkups))
+    if any(checkup.faults for checkup in checkups):
+        raise Exit(1)
+
+
+COMMANDS = (check,)

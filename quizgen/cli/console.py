@@ -1,0 +1,89 @@
+"""Printing results, and showing progress."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from time import monotonic
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from quizgen import Made, Printer
+    from quizgen.export.interface import Progress
+
+_QUIET_SECONDS = 1.0
+_MOST_FILES_LISTED = 12
+
+
+def print_json(value: object) -> None:
+    import json
+
+    print(json.dumps(value, default=lambda number: int(number) if number == int(number) else float(number)))
+
+
+def warn(notices: list[str]) -> None:
+    for notice in notices:
+        print(f"Note: {notice}", file=sys.stderr)
+
+
+@contextmanager
+def progress_bar() -> Iterator["Progress"]:
+    """On a terminal, and only once the work has turned out to be long."""
+    started, bar, tasks = monotonic(), None, dict[str, Any]()
+    with ExitStack() as stack:
+
+        def show(task: str, done: int, total: int) -> None:
+            nonlocal bar
+            if not sys.stderr.isatty() or (bar is None and (done == total or monotonic() - started < _QUIET_SECONDS)):
+                return
+            if bar is None:
+                from rich.console import Console
+                from rich.progress import MofNCompleteColumn, Progress
+
+                columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+                bar = stack.enter_context(
+                    Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+                )
+            if task not in tasks:
+                tasks[task] = bar.add_task(task)
+            bar.update(tasks[task], completed=done, total=total)
+
+        try:
+            yield show
+        except KeyboardInterrupt as interruption:
+            stack.close()
+            print("Interrupted.", *getattr(interruption, "__notes__", ()), file=sys.stderr)
+            raise
+
+
+@contextmanager
+def printing(workers: int | None, formats: list[str] | None) -> Iterator[tuple["Printer", "Progress"]]:
+    from quizgen.export.printer import Printer, cores
+
+    with Printer(workers or cores()) as printer, progress_bar() as progress:
+        if not formats or "pdf" in formats:
+            printer.warm_up()  # before the slow imports, so that they overlap
+        yield printer, progress
+
+
+def report(made: "Made", as_json: bool) -> None:
+    """What was written, and last of all the quiz's code."""
+    from quizgen.questions.numbers import plural
+
+    warn(made.notices)
+    if as_json:
+        print_json({"code": made.code, "seed": made.seed, "files": list(map(str, made.files)), "notices": made.notices})
+        return
+    quiz = made.quiz
+    single = [path for path in made.files if made.code not in path.name and path.name != "quiz.json"]
+    listed = (
+        made.files
+        if len(made.files) <= _MOST_FILES_LISTED
+        else [path for path in made.files if path not in set(single)]
+    )
+    lines = sorted(map(str, listed), key=lambda line: "keys" in line)
+    if len(listed) < len(made.files):
+        lines.append(f"and {len(single)} files for single papers, in {made.folder}")
+    print("Wrote", *lines, sep="\n  ")
+    papers = f", {plural(len(quiz.papers), 'version')}" * (len(quiz.papers) > 1)
+    marks = f", {plural(quiz.papers[0].points, 'mark')}" * (quiz.kind == "quiz")
+    print(f"{quiz.form.title} ({plural(len(quiz.slots), 'question')}{marks}{papers})\nCode: {quiz.code}")

@@ -1,0 +1,1 @@
+"""One module per format, named as `--format` names it. Each has `files(quiz, run)`; see `export.interface`."""

@@ -1,0 +1,78 @@
+"""Papers and keys to print."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, islice
+
+from msgspec.structs import replace
+
+from quizgen.export.interface import File, Run
+from quizgen.export.pages.bundle import SheetMaker, key_sheets, paper_path, wanted_papers
+from quizgen.export.pages.class_lists import sign_in_sheets
+from quizgen.export.pages.layout import Layout, measure_layout, print_paper
+from quizgen.export.pages.merging import Stack, merged
+from quizgen.export.pages.paper import outline_page
+from quizgen.export.pages.typesetting import Printed, print_sheet
+from quizgen.quizzes.quiz import Paper, Quiz
+
+
+def files(quiz: Quiz, run: Run) -> Iterator[File]:
+    layout = measure_layout(quiz, run.printer) if len(quiz.papers) > 1 or quiz.founders > 1 else None
+    bare = replace(quiz, papers=())  # what a worker needs besides its own paper
+    papers = wanted_papers(quiz, run)
+    others = [*key_sheets(quiz, run), *_for_the_room(quiz, run, layout)]
+    # The keys go first: for one paper they are the longer job.
+    results = run.printer.run(
+        chain(
+            (partial(print_sheet, sheet) for _, sheets in others for sheet in sheets),
+            (partial(print_paper, bare, paper, layout) for paper in papers),
+        )
+    )
+    total, missing = len(others) + len(papers), set[str]()
+    for done, (path, sheets) in enumerate(others, 1):
+        pieces = list(islice(results, len(sheets)))
+        missing.update(*(piece.missing for piece in pieces))
+        yield File(f"{path}.pdf", merged([piece.content for piece in pieces]))
+        run.progress("Printing", done, total)
+    stack = Stack() if len(papers) > 1 and run.only is None else None
+    for done, (paper, printed) in enumerate(zip(papers, results), len(others) + 1):
+        yield File(f"{paper_path(quiz, paper)}.pdf", printed.content)
+        if stack:
+            stack.add(printed.content, double_sided=True)
+        missing |= printed.missing
+        run.notices += _misfit(paper, printed)
+        run.progress("Printing", done, total)
+    if stack:
+        yield File(f"papers/all-papers-{quiz.code}.pdf", stack.content())
+    if missing:
+        run.notices.append(_missing_fonts(missing))
+
+
+def _for_the_room(quiz: Quiz, run: Run, layout: Layout | None) -> Iterator[tuple[str, list[SheetMaker]]]:
+    if layout is None or quiz.kind != "quiz" or not run.whole_class:
+        return
+    if any(paper.student for paper in quiz.papers):
+        yield f"papers/sign-in-{quiz.code}", sign_in_sheets(quiz)
+    if not any(section.shuffle for section in quiz.form.sections):
+        blank = replace(quiz, papers=quiz.papers[:1])
+        yield f"papers/outline-{quiz.code}", [partial(outline_page, blank, layout.frame(quiz, quiz.papers[0]))]
+
+
+def _misfit(paper: Paper, printed: Printed) -> list[str]:
+    return [f"Paper {paper.code} needed more room than the others, so its pages differ from theirs."] * printed.misfit
+
+
+def _missing_fonts(characters: set[str]) -> str:
+    from fontTools.unicodedata import script, script_name  # type: ignore[import-untyped]
+
+    east_asian = ("Hani", "Hira", "Kana", "Hang", "Bopo")
+    scripts = {script(character) for character in characters}
+    fonts = {
+        "CJK" if each in east_asian else "Symbols" if each in ("Zyyy", "Zzzz") else script_name(each)
+        for each in scripts
+    }
+    return (
+        f"No installed font has {' '.join(sorted(characters)[:12])}, so they print as boxes. Install "
+        f"{', '.join(f'Noto Sans {font}' for font in sorted(fonts))} (on Debian: fonts-noto-core, fonts-noto-cjk), "
+        "then print again with 'quizgen export'."
+    )

@@ -1,0 +1,1 @@
+"""The layout of papers and keys, shared by PDF and HTML."""

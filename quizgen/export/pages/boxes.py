@@ -1,0 +1,57 @@
+"""The boxes that answers are written in. They depend on a part's form and never on its key's value."""
+
+from collections.abc import Callable, Sequence
+
+from quizgen.export.pages.content import Medium
+from quizgen.questions.posed import NumericPart, Part, SequencePart, WrittenPart
+
+_MOST_IN_A_ROW = 8
+
+
+def answer_strip(parts: Sequence[tuple[str, Part]], medium: Medium, word: str) -> str:
+    """All the boxes of one question, each with its part's label."""
+    html, run = "", list[str]()
+    for label, part in parts:
+        name = label if len(parts) > 1 else word
+        if isinstance(part, WrittenPart):
+            html += (
+                _strip(run) + f"<div class=lines><p>{name * (len(parts) > 1)}</p>{'<p></p>' * (part.lines - 1)}</div>"
+            )
+            run = []
+        else:
+            run.append(f"<span class=answer>{name}\u2002{_boxes(part, medium.inline)}</span>")
+    return html + _strip(run)
+
+
+def _strip(answers: list[str]) -> str:
+    return f"<div class=answers>{' '.join(answers)}</div>" if answers else ""
+
+
+def _box(size: str) -> str:
+    return f"<span class='box {size}'>\u00a0</span>"
+
+
+def _boxes(part: Part, inline: Callable[[str], str]) -> str:
+    if isinstance(part, SequencePart):
+        if part.kind == "matching":
+            return "\u2002".join(f"{number}\u00a0{_box('letter')}" for number in range(1, len(part.key) + 1))
+        if part.any_length or len(part.key) > _MOST_IN_A_ROW:
+            return _box("wide")
+        return "\u00a0→\u00a0".join(
+            [_box("letter" if part.listed else "value" if len(part.key) < 5 else "size")] * len(part.key)
+        )
+    if not isinstance(part, NumericPart):
+        return _box("letter" if part.kind == "choice" else "value")
+    if part.kind == "number":
+        return _box("value")
+    if part.kind == "shape":
+        return "\u202f×\u202f".join([_box("size")] * len(part.key))
+    across = min(part.columns, _MOST_IN_A_ROW) if part.kind == "vector" and not part.column_labels else part.columns
+    counts = [min(across, len(part.key) - start) for start in range(0, len(part.key), across)]
+    corner = "<td class=name></td>" * bool(part.row_labels)
+    head = "".join(f"<th>{inline(label)}</th>" for label in part.column_labels)
+    names = [f"<th class=name>{inline(label)}</th>" for label in part.row_labels] or [""] * len(counts)
+    rows = "".join(f"<tr>{name}{'<td></td>' * count}</tr>" for name, count in zip(names, counts))
+    cell = 3.2 if not (part.precision or part.column_labels) else 5.6 if part.columns <= 5 else 4.4
+    width = min(cell * across + 6 * bool(part.row_labels), 40)
+    return f"<table class=grid style='width:{width:.1f}em'>{f'<tr>{corner}{head}</tr>' * bool(head)}{rows}</table>"

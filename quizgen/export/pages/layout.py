@@ -1,0 +1,144 @@
+"""One page layout for all versions: the same number of pages, and each answer box in the same place.
+
+The longest variants of every slot are measured once. Each paper then gives the slot that height, and what a shorter
+variant leaves over is room for working.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from dataclasses import replace as changed
+from functools import partial
+from typing import Any
+
+from msgspec import json
+from msgspec.structs import replace
+
+from quizgen.export.pages.paper import LINE, Frame, front, paper_page, questions, room
+from quizgen.export.pages.print_medium import PRINT
+from quizgen.export.pages.sheet import Sheet
+from quizgen.export.pages.typesetting import Printed, lay_out, write
+from quizgen.export.printer import Printer
+from quizgen.questions.posed import ChoicePart, SequencePart, asked
+from quizgen.quizzes.quiz import Item, Paper, Quiz
+
+EM = 14.0
+"""The text size in pixels."""
+_SAMPLES = 2
+_PAGE_HEIGHTS = {"a4": 297, "letter": 279.4}
+_MARGINS = 38
+"""Above and below the text, in mm, as page.css has them."""
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Heights in pixels: of each slot's text and working, of all the rest of it, and of the headings and the front."""
+
+    work: Mapping[str, float]
+    rest: Mapping[str, float]
+    headings: Mapping[int, float]
+    front: float
+    pages: int = 0
+
+    def breaks(self, quiz: Quiz, paper: Paper) -> list[str]:
+        """The slots that start a page."""
+        page = (_PAGE_HEIGHTS[quiz.form.paper] - _MARGINS) * 96 / 25.4 - 0.1
+        sections = {slot.id: slot.section for slot in quiz.slots}
+        breaks, section, filled = [], None, page if quiz.form.cover else self.front
+        for item in paper.items:
+            height = self.work[item.slot] + self.rest[item.slot]
+            if sections[item.slot] != section:
+                section = sections[item.slot]
+                height += self.headings.get(section, 0)
+            if filled + height > page:
+                breaks.append(item.slot)
+                filled = 0
+            filled += height
+        return breaks
+
+    def frame(self, quiz: Quiz, paper: Paper) -> Frame:
+        breaks = self.breaks(quiz, paper)
+        return Frame(self.work, breaks, extra_pages=max(0, self.pages - len(breaks) - 1))
+
+
+def measure_layout(quiz: Quiz, printer: Printer) -> Layout:
+    """Only the versions that the quiz was made with count, so adding a student moves nothing."""
+    founders = [paper for paper in quiz.papers if paper.version <= quiz.founders] or list(quiz.papers)
+    by_slot: dict[str, list[Item]] = {slot.id: [] for slot in quiz.slots}
+    for paper in founders:
+        for item in paper.items:
+            by_slot[item.slot].append(item)
+    longest = [sorted(items, key=_length, reverse=True) for items in by_slot.values()]
+    rulers = [
+        replace(founders[0], items=tuple(items[rank] for items in longest))
+        for rank in range(min(_SAMPLES, len(founders)))
+    ]
+    measured = list(printer.run(partial(_measure, replace(quiz, papers=()), ruler) for ruler in rulers))
+    # A spare line, for a variant that wraps differently from the measured ones.
+    spare = LINE * EM * (len(founders) > _SAMPLES)
+    work, rest, headings = {}, {}, {}
+    for index, slot in enumerate(quiz.slots):
+        text = max(heights[f"text-{slot.id}"] for heights in measured)
+        work[slot.id] = text + spare * (room(longest[index][0]) < LINE and not slot.fixed)
+        opens = index == 0 or quiz.slots[index - 1].section != slot.section
+        heading = headings[slot.section] = measured[0].get(f"section-{slot.section}", 0)
+        rest[slot.id] = (
+            max(heights[f"q-{slot.id}"] - heights[f"text-{slot.id}"] for heights in measured) - heading * opens
+        )
+    layout = Layout(work, rest, headings, measured[0]["front"])
+    return changed(layout, pages=1 + max(len(layout.breaks(quiz, paper)) for paper in founders))
+
+
+def _length(item: Item) -> int:
+    """A stand-in for height: characters, with each option counted in whole lines."""
+    question = item.variant.question
+    length = len(json.encode(question.body))
+    for part in question.parts:
+        options = (
+            part.options
+            if isinstance(part, ChoicePart)
+            else part.stems + part.items
+            if isinstance(part, SequencePart)
+            else ()
+        )
+        length += len(asked(part)) + sum(len(option) + 90 * (len(option) // 90) for option in options)
+    return length
+
+
+def _measure(quiz: Quiz, paper: Paper) -> dict[str, float]:
+    body = front(quiz, paper, PRINT) + "".join(questions(quiz, paper, PRINT, None))
+    return {name: box.margin_height() for name, box in _named_boxes(lay_out(Sheet(quiz.form, "", body)).pages)}
+
+
+def _named_boxes(pages: Sequence[Any]) -> Iterator[tuple[str, Any]]:
+    """WeasyPrint has no public way to a box's size, so this walks the tree that it keeps for each page."""
+    for page in pages:
+        level = [page._page_box]
+        for _ in range(6):  # the page, html, body, a question, its working, its text
+            yield from ((box.element.get("id"), box) for box in level if _is_named(box))
+            level = [child for box in level for child in getattr(box, "children", ())]
+
+
+def _is_named(box: Any) -> bool:
+    return (
+        type(box).__name__ == "BlockBox"
+        and box.element is not None
+        and "id" in box.element.attrib
+        and box.style["display"][0] == "block"
+        and type(box.style).__name__ != "AnonymousStyle"
+    )
+
+
+def print_paper(quiz: Quiz, paper: Paper, layout: Layout | None) -> Printed:
+    if layout is None or (paper.student and paper.student.large_print):
+        sheet = paper_page(quiz, paper, PRINT)
+        return write(lay_out(sheet), sheet)
+    frame = layout.frame(quiz, paper)
+    for scale in (0.95, 0.9, 0.85, None):
+        sheet = paper_page(quiz, paper, PRINT, frame)
+        document = lay_out(sheet)
+        heights = {name: box.margin_height() for name, box in _named_boxes(document.pages)}
+        too_tall = [slot for slot, height in frame.heights.items() if heights[f"text-{slot}"] > height + 0.01]
+        if not too_tall or scale is None:
+            break
+        frame = changed(frame, scales={**frame.scales, **dict.fromkeys(too_tall, scale)})
+    return write(document, sheet, misfit=bool(too_tall) or len(frame.breaks) >= layout.pages)

@@ -1,0 +1,122 @@
+"""A sheet as a PDF, through WeasyPrint."""
+
+import io
+import logging
+import platform
+import sys
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from quizgen.export.pages.content import Medium
+from quizgen.export.pages.print_medium import PRINT
+from quizgen.export.pages.sheet import Sheet, stylesheet
+from quizgen.questions.errors import QuizgenError
+
+_INSTALL = {
+    "debian": "sudo apt install libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0",
+    "fedora": "sudo dnf install pango",
+    "arch": "sudo pacman -S pango",
+    "alpine": "sudo apk add pango harfbuzz-subset",
+    "suse": "sudo zypper install pango libharfbuzz-subset0",
+    "darwin": "brew install pango",
+    "win32": "pacman -S mingw-w64-x86_64-pango (in the shell of MSYS2, from msys2.org)",
+}
+
+
+@dataclass(frozen=True)
+class Printed:
+    """`missing` holds the characters that no font has. `misfit` says that a paper broke out of the class's layout."""
+
+    content: bytes
+    missing: frozenset[str] = frozenset()
+    misfit: bool = False
+
+
+@cache
+def weasyprint() -> ModuleType:
+    try:
+        with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):  # it prints its own advice
+            import weasyprint as module
+    except OSError:
+        systems: list[str] = [sys.platform]
+        with suppress(OSError):
+            release = platform.freedesktop_os_release()
+            systems += [release["ID"], *release.get("ID_LIKE", "").split()]
+        line = next((_INSTALL[system] for system in systems if system in _INSTALL), "your system's package 'pango'")
+        raise QuizgenError(
+            f"PDF needs the Pango library, which is not installed. Install it with: {line}\n"
+            "Until then, --format html works without it."
+        ) from None
+    return module  # type: ignore[no-any-return]
+
+
+def _package_file(package: str, path: str) -> Path:
+    spec = find_spec(package)
+    assert spec and spec.origin
+    return Path(spec.origin).parent / path
+
+
+def font_files() -> dict[str, Path]:
+    """By their CSS descriptors. They come with quizgen's dependencies, so pages look the same on every machine."""
+    sans = {"": "Regular", "font-weight: bold;": "Semibold", "font-style: italic;": "It"}
+    return {"font-family: 'Quizgen Serif';": _package_file("ziamath", "fonts/STIXTwoMath-Regular.ttf")} | {
+        f"font-family: 'Source Sans Pro'; {style}": _package_file(
+            "font_source_sans_pro", f"files/SourceSansPro-{name}.ttf"
+        )
+        for style, name in sans.items()
+    }
+
+
+@cache
+def _fonts_and_style() -> tuple[Any, Any]:
+    from weasyprint.text.fonts import FontConfiguration
+
+    fonts = FontConfiguration()
+    faces = "".join(f"@font-face {{ {face} src: url('{path.as_uri()}') }}" for face, path in font_files().items())
+    fetcher = weasyprint().urls.URLFetcher(allowed_protocols={"file"})
+    return fonts, weasyprint().CSS(string=faces + stylesheet("page"), font_config=fonts, url_fetcher=fetcher)
+
+
+@cache
+def _only_embedded_data() -> Any:
+    return weasyprint().urls.URLFetcher(allowed_protocols={"data"})
+
+
+def lay_out(sheet: Sheet) -> Any:
+    html = weasyprint().HTML
+    fonts, style = _fonts_and_style()
+    size = f"<style>@page {{ size: {sheet.form.paper}{' landscape' * ('landscape' in sheet.classes)} }}</style>"
+    return html(string=sheet.html(size), url_fetcher=_only_embedded_data()).render(fonts, stylesheets=[style])
+
+
+class _MissingGlyphs(logging.Handler):
+    """WeasyPrint reports a character that no font has only in its log."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.characters: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if ".notdef" in str(record.msg) and isinstance(record.args, tuple):
+            self.characters.add(str(record.args[0]))
+
+
+def write(document: Any, sheet: Sheet, misfit: bool = False) -> Printed:
+    logger, missing = logging.getLogger("weasyprint"), _MissingGlyphs()
+    logger.addHandler(missing)
+    try:
+        content = document.write_pdf(pdf_tags=sheet.tagged)
+    finally:
+        logger.removeHandler(missing)
+    return Printed(content, frozenset(missing.characters), misfit)
+
+
+def print_sheet(make: Callable[[Medium], Sheet]) -> Printed:
+    sheet = make(PRINT)
+    return write(lay_out(sheet), sheet)

@@ -1,0 +1,1 @@
+"""What users ask for. Each job composes the layers below, and is part of the public API."""

@@ -1,0 +1,162 @@
+"""Making a quiz: draw it, store it, write its files."""
+
+import secrets
+from collections.abc import Collection, Sequence
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from quizgen.export.interface import Progress, Run, no_progress
+from quizgen.export.printer import Printer
+from quizgen.jobs.browsing import Templates, catalogue
+from quizgen.jobs.exporting import Made, checked_formats, write_files
+from quizgen.jobs.output import Output
+from quizgen.jobs.requests import Request, from_blueprint, from_options, from_quiz
+from quizgen.questions.catalogue import Catalogue
+from quizgen.questions.chance import Difficulty
+from quizgen.questions.errors import QuizgenError
+from quizgen.questions.posed import Style
+from quizgen.quizzes.blueprint import Blueprint, check_size
+from quizgen.quizzes.codes import new_code, read_code
+from quizgen.quizzes.dealing import Dealer, repeats
+from quizgen.quizzes.planning import plan
+from quizgen.quizzes.quiz import Kind, PaperSize, Quiz, Student
+
+LONGEST_SEED = 200
+
+
+def listed(names: str | Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def make(
+    topic: str | Sequence[str] = (),
+    *,
+    template: str | Sequence[str] = (),
+    blueprint: str | Path | dict[str, Any] | Blueprint | None = None,
+    n: int | None = None,
+    versions: int | None = None,
+    students: Sequence[Student] | None = None,
+    seed: str | int | None = None,
+    difficulty: Difficulty | None = None,
+    style: Style | None = None,
+    title: str | None = None,
+    paper: PaperSize | None = None,
+    calculator: bool | None = None,
+    worksheet: bool = False,
+    avoid: str | Sequence[str] = (),
+    formats: str | Sequence[str] = "pdf",
+    solutions: bool | None = None,
+    out: str | Path | None = None,
+    db: str | Path | None = None,
+    templates: Templates = (),
+    printer: Printer | None = None,
+    progress: Progress = no_progress,
+) -> Made:
+    """Make a quiz from topics and templates, or from a blueprint. The arguments are those of `quizgen make`.
+
+    With `avoid` alone, it is a make-up of that quiz. With no `formats`, it is stored and no file is written.
+    """
+    run = Run(printer or Printer(), progress, solutions)
+    names, known = checked_formats(formats, run), catalogue(templates)
+    if versions is not None and students is not None:
+        raise QuizgenError("A roster gives every student their own version, so leave out --versions.")
+    avoids = [read_code(code) for code in listed(avoid)]
+    request = resolve(known, listed(topic), listed(template), blueprint, n, difficulty, style, avoids, db)
+    if worksheet and title is None and blueprint is None:
+        title = request.blueprint.title.replace("Quiz", "Worksheet", 1)
+    request = request.overridden(title=title, paper=paper, calculator=calculator)
+    check_size(request.blueprint.count, len(students) if students is not None else 1 if versions is None else versions)
+    output = Output(Path(out)) if out and names else None
+    kind: Kind = "worksheet" if worksheet else "quiz"
+    sitters: Sequence[Student | None] = students or [None] * (versions or 1)
+    quiz = draw_quiz(request, known, checked_seed(seed), kind, sitters, avoids, avoided(avoids, db), progress)
+    run.notices += known.faults + repeats(quiz.slots, quiz.papers)
+    return write_files(store(quiz, db), names, output, run)
+
+
+def resolve(
+    known: Catalogue,
+    topics: Sequence[str],
+    templates: Sequence[str],
+    blueprint: str | Path | dict[str, Any] | Blueprint | None,
+    n: int | None = None,
+    difficulty: str | None = None,
+    style: str | None = None,
+    avoids: Sequence[str] = (),
+    db: str | Path | None = None,
+) -> Request:
+    if (topics or templates) and blueprint is None:
+        return from_options(known, topics, templates, n, difficulty, style)
+    if blueprint is None and not avoids:
+        raise QuizgenError(
+            "Say what to ask, with --topic, --template or --blueprint. 'quizgen topics' lists the topics."
+        )
+    if topics or templates or (n, difficulty, style) != (None, None, None):
+        raise QuizgenError(
+            "A blueprint sets the topics, templates, counts, difficulty and style, so leave out those options."
+        )
+    if blueprint is not None:
+        return from_blueprint(blueprint, known)
+
+    from quizgen.jobs.records import load
+
+    return from_quiz(load(avoids[0], db=db), known)
+
+
+def checked_seed(seed: str | int | None) -> str:
+    """The default is too long to guess: quizgen is public, so whoever has the seed has the key."""
+    text = secrets.token_hex(16) if seed is None else str(seed).strip()
+    if not 0 < len(text) <= LONGEST_SEED or not text.isprintable():
+        raise QuizgenError(f"The seed must be 1 to {LONGEST_SEED} printable characters.")
+    return text
+
+
+def avoided(codes: Sequence[str], db: str | Path | None) -> set[str]:
+    if not codes:
+        return set()
+
+    from quizgen.store import database, quizzes
+
+    with database.reading(database.store_path(db)) as connection:
+        return quizzes.used_fingerprints(connection, codes)
+
+
+def draw_quiz(
+    request: Request,
+    known: Catalogue,
+    seed: str,
+    kind: Kind,
+    sitters: Sequence[Student | None],
+    avoids: Sequence[str],
+    fingerprints: Collection[str],
+    progress: Progress,
+) -> Quiz:
+    form = request.blueprint.form(request.logo)
+    dealer = Dealer(known, seed, form, fingerprints)
+    slots, items = zip(*plan(request.blueprint, dealer))
+    done = count(2)
+    papers = [
+        dealer.paper(slots, items, 1, sitters[0]),
+        *dealer.papers(slots, 2, sitters[1:], lambda: progress("Drawing", next(done), len(sitters))),
+    ]
+    return Quiz(
+        code=new_code(),
+        kind=kind,
+        created=datetime.now(UTC).isoformat(timespec="seconds"),
+        seed=seed,
+        form=form,
+        blueprint=request.blueprint.model_dump(mode="json"),
+        slots=slots,
+        founders=len(papers),
+        avoids=tuple(avoids),
+        papers=tuple(papers),
+    )
+
+
+def store(quiz: Quiz, db: str | Path | None) -> Quiz:
+    from quizgen.store import database, quizzes  # SQLAlchemy is slow to import, and bad input never gets this far
+
+    with database.writing(database.store_path(db), create=True) as connection:
+        return quizzes.save(connection, quiz)

@@ -1,0 +1,1 @@
+"""The vocabulary of questions: content, parts, rounding, marking, templates and the catalogue."""

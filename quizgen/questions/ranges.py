@@ -1,0 +1,117 @@
+"""From a numeric part's exact value to its key, its accepted range and its usable mistakes."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from typing import Any, Literal, TypeVar
+
+from quizgen.questions.numbers import Precision, Real, exact, last_place, readable, terminating
+from quizgen.questions.posed import Cells, Mistake, NumericPart
+from quizgen.questions.question import Grid, Number, Numeric, Shape, Vector
+
+A = TypeVar("A")
+ZERO = Decimal(0)
+
+_KINDS: dict[type, Literal["number", "shape", "vector", "grid"]] = {
+    Number: "number",
+    Shape: "shape",
+    Vector: "vector",
+    Grid: "grid",
+}
+
+
+def cells_of(part: Numeric[Any], value: Any) -> list[Real] | None:
+    """A value row by row, or None when it has not the shape of the part's own value."""
+    if isinstance(part, Number):
+        return [value]
+    if len(value) != len(part.value):
+        return None
+    if not isinstance(part, Grid):
+        return list(value)
+    return [cell for row in value for cell in row] if all(len(row) == len(part.value[0]) for row in value) else None
+
+
+def precision_of(part: Numeric[Any]) -> Precision | None:
+    """The stated precision; None for an exact answer. Givens such as 1/3 can force one on an exact part."""
+    if part.figures is not None:
+        return Precision(part.figures, significant=True)
+    if part.places is not None:
+        return Precision(part.places)
+    cells = cells_of(part, part.value) or []
+    if all(isinstance(cell, int) or terminating(cell) is not None for cell in cells):
+        return None
+    return Precision(4, significant=any(cell and -0.01 < cell < 0.01 for cell in cells))
+
+
+def computed(mistakes: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    """The wrong methods that give a value."""
+    for diagnosis, method in mistakes.items():
+        try:
+            value = method() if callable(method) else method
+        except (ValueError, ArithmeticError):
+            continue
+        if value is not None:
+            yield diagnosis, value
+
+
+def named_mistakes(mistakes: Mapping[str, Any], key: A, printed: Callable[[Any], A | None]) -> tuple[Mistake[A], ...]:
+    """Drop the wrong methods that give the key or nothing, and merge those that agree."""
+    by_answer: dict[A, tuple[str, ...]] = {}
+    for diagnosis, value in computed(mistakes):
+        answer = printed(value)
+        if answer is not None and answer != key:
+            by_answer[answer] = (*by_answer.get(answer, ()), diagnosis)
+    return tuple(Mistake(answer, diagnoses) for answer, diagnoses in by_answer.items())
+
+
+def settle_numeric(part: Numeric[Any], when_rounding: Sequence[Any]) -> NumericPart:
+    """`when_rounding` holds the values that students reach when they round their intermediate results."""
+    precision = precision_of(part)
+
+    def printed(value: Any) -> Cells | None:
+        cells = cells_of(part, value)
+        if cells is None or any(cell - cell != 0 for cell in cells):  # infinite, or not a number
+            return None
+        return tuple(precision.round(cell) if precision else _as_it_is(cell) for cell in cells)
+
+    key = printed(part.value)
+    if not key:
+        raise ValueError(f"The part '{part.name}' has no finite, rectangular value.")
+    tolerance: Cells = (ZERO,) * len(key)
+    if precision:
+        reached = [cells for value in (part.value, *when_rounding) if (cells := cells_of(part, value))]
+        tolerance = tuple(_tolerance(cell, values, precision) for cell, values in zip(key, zip(*reached)))
+    lowest, highest = (0, 1) if part.proportion else part.within or (None, None)
+    return NumericPart(
+        name=part.name,
+        prompt=part.prompt,
+        weight=part.weight,
+        needs=part.follows.parts if part.follows else (),
+        kind=_KINDS[type(part)],
+        key=key,
+        tolerance=tolerance,
+        columns=len(part.value[0]) if isinstance(part, Grid) else len(key),
+        precision=str(precision or ""),
+        mistakes=named_mistakes(part.mistakes, key, printed),
+        row_labels=tuple(part.row_labels) if isinstance(part, Grid) else (),
+        column_labels=tuple(getattr(part, "column_labels", None) or getattr(part, "labels", ())),
+        proportion=part.proportion,
+        lowest=None if lowest is None else _as_it_is(lowest),
+        highest=None if highest is None else _as_it_is(highest),
+    )
+
+
+def _as_it_is(value: Real) -> Decimal:
+    short = terminating(value)
+    return readable(value) if short is None else short
+
+
+def _tolerance(key: Decimal, reached: Sequence[Real], precision: Precision) -> Decimal:
+    """Wide enough for every value reached, and one last digit more for those who round only some steps."""
+    if all(exact(value) == exact(key) for value in reached):
+        return ZERO
+    unit = last_place(key)
+    return (max(abs(precision.round(value) - key) for value in reached) + unit).quantize(unit)
+
+
+def in_range(part: NumericPart, answer: Cells) -> bool:
+    return all(abs(cell - key) <= tolerance for cell, key, tolerance in zip(answer, part.key, part.tolerance))

@@ -1,0 +1,1 @@
+"""Quizzes: what is asked for (blueprints, rosters), and drawing the papers."""

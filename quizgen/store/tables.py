@@ -1,0 +1,46 @@
+"""The schema at its newest revision. A test holds it equal to what the migrations build."""
+
+from sqlalchemy import Column, ForeignKey, Integer, LargeBinary, MetaData, Table, Text
+
+metadata = MetaData()
+
+quizzes = Table(
+    "quizzes",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("code", Text, nullable=False, unique=True),
+    Column("kind", Text, nullable=False),
+    Column("created", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("question_count", Integer, nullable=False),
+    Column("paper_count", Integer, nullable=False),
+    Column("plan", LargeBinary, nullable=False),  # the Quiz without its papers, as compressed JSON
+)
+
+papers = Table(
+    "papers",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("quiz_id", ForeignKey("quizzes.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("code", Text, nullable=False, unique=True),
+    Column("version", Integer, nullable=False),
+    Column("replaced_by", Text),
+    Column("questions", LargeBinary, nullable=False),  # its Items, as compressed JSON
+)
+
+# A student belongs to a version and not to a paper, and so keeps their place when a paper is redrawn.
+students = Table(
+    "students",
+    metadata,
+    Column("quiz_id", ForeignKey("quizzes.id", ondelete="CASCADE"), primary_key=True),
+    Column("version", Integer, primary_key=True),
+    Column("student", Text, nullable=False),  # the Student, as JSON
+)
+
+fingerprints = Table(
+    "fingerprints",
+    metadata,
+    Column("quiz_id", ForeignKey("quizzes.id", ondelete="CASCADE"), primary_key=True),
+    Column("fingerprint", Text, primary_key=True, index=True),
+    sqlite_with_rowid=False,
+)
