@@ -1,0 +1,1 @@
+"""Why vision is learned from data, and the families of models that learn it."""

@@ -1,0 +1,109 @@
+"""What the forward and Viterbi questions share: the table, its mistakes, its working and its picture."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import product
+
+from question_bank.hmm._model import NO_EMISSION, NO_INITIAL, TRANSPOSED, Observations, short, transposed
+from quizgen.authoring import GREY, Canvas, Draw, Figure, Grid, Real, factor, num
+from quizgen.solvers.hmm import Model, Trellis, trellis
+from quizgen.solvers.steps import unrounded
+
+Combine = Callable[[list[Real]], Real]
+Values = list[list[Real]]
+FIGURES = 3
+
+
+def figures(given: Observations) -> int | None:
+    """Two steps give short, exact decimals."""
+    return FIGURES if len(given.observed) > 2 else None
+
+
+def require_steady_rounding(draw: Draw, given: Observations, combine: Combine) -> None:
+    """The accepted range is measured with every step rounded. It must also hold for rounding the table alone."""
+
+    def rounded(value: Real) -> Fraction:
+        return Fraction(num(value, figures=FIGURES))
+
+    if not figures(given):
+        return
+    model, observed = given.read()
+    ways = ((unrounded, unrounded), (rounded, unrounded), (rounded, rounded))
+    tables = [trellis(model, observed, combine, *steps).values for steps in ways]
+    results = [[*(cell for row in rows[2:] for cell in row), combine(rows[-1])] for rows in tables]
+    for cells in zip(*results):
+        key, table_only, every_step = map(rounded, cells)
+        unit = Fraction(1, 10 ** len(num(key, figures=FIGURES).partition(".")[2]))
+        room = 0 if cells[0] == cells[2] == key else abs(every_step - key) + unit
+        draw.require(abs(table_only - key) <= room, "Two fair ways to round disagree.")
+
+
+def wrong_tables(model: Model, observed: Sequence[int], combine: Combine) -> dict[str, Values]:
+    size = len(model.initial)
+    blind = replace(model, emission=[[row[observed[0]], 1] for row in model.emission])
+    return {
+        TRANSPOSED: trellis(replace(model, transition=transposed(model.transition)), observed, combine).values,
+        NO_INITIAL: trellis(replace(model, initial=[1] * size), observed, combine).values,
+        NO_EMISSION: trellis(blind, [0] + [1] * (len(observed) - 1), combine).values,
+        "Used the first observation at every step.": trellis(model, observed[:1] * len(observed), combine).values,
+    }
+
+
+def table_part(name: str, prompt: str, given: Observations, values: Values, wrong: dict[str, Values]) -> Grid:
+    return Grid(
+        name,
+        prompt,
+        values,
+        row_labels=[f"$t = {time}$" for time in range(1, len(values) + 1)],
+        column_labels=given.states,
+        figures=figures(given),
+        within=(0, 1),
+        mistakes=wrong,
+        weight=len(values),
+    )
+
+
+def working(given: Observations, found: Trellis, *, viterbi: bool) -> list[str]:
+    """One line for each entry of the table."""
+    model, observed = given.read()
+    letter, lines = r"\delta" if viterbi else r"\alpha", []
+    for time, (state, name) in product(range(len(observed)), enumerate(given.states)):
+        emitted, source = factor(model.emission[state][observed[time]]), ""
+        if time == 0:
+            reached = factor(model.initial[state])
+        else:
+            before = zip(found.values[time - 1], model.transition)
+            routes = [rf"{short(value)} \cdot {factor(row[state])}" for value, row in before]
+            reached = rf"\max({', '.join(routes)})" if viterbi else f"({' + '.join(routes)})"
+            if viterbi:
+                source = f", from {' or '.join(given.states[each] for each in found.sources(time, state))}"
+        result = short(found.values[time][state])
+        lines.append(rf"- ${letter}_{{{time + 1}}}(\text{{{name}}}) = {reached} \cdot {emitted} = {result}${source}")
+    return ["\n".join(lines)]
+
+
+def picture(given: Observations, found: Trellis, path: Sequence[int]) -> list[Figure]:
+    """The trellis with its back-pointers, where it fits on a page."""
+    steps, size = len(found.values), len(given.states)
+    if steps > 5 or max(map(len, (*given.states, *given.observed))) > 12:
+        return []
+    canvas = Canvas(30 + 84 * steps, 20 + 30 * size)
+
+    def at(time: int, state: int, across: float = 0, down: float = 0) -> tuple[float, float]:
+        return 86 + 84 * time + across, 32 + 30 * state + down
+
+    for state, name in enumerate(given.states):
+        canvas.text(at(0, state, -31), name, anchor="end")
+    for time, state in product(range(steps), range(size)):
+        best = path[time] == state
+        if state == 0:
+            canvas.text(at(time, 0, down=-22), f"t = {time + 1}: {given.observed[time]}")
+        canvas.box(at(time, state, -25, -8), at(time, state, 25, 8), fill=GREY if best else "none")
+        canvas.text(at(time, state), num(found.values[time][state], figures=figures(given)))
+        for source in found.sources(time, state) if time else ():
+            canvas.arrow(
+                at(time, state, -25), at(time - 1, source, 25), gap=2, width=1.6 if best else 0.6, dashed=not best
+            )
+    alt = f"The Viterbi trellis. The best path is {', '.join(given.states[state] for state in path)}."
+    return [canvas.figure(alt, "Arrows are back-pointers. The best path is shaded.")]
