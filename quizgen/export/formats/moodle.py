@@ -1,0 +1,180 @@
+"""Moodle XML: a category for each slot, holding its variants."""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterator
+from html import escape
+from io import BytesIO
+from xml.etree.ElementTree import Element
+
+from msgspec.structs import replace
+
+from quizgen.export.interface import File, Run
+from quizgen.export.lms import cloze, fields, formulas, wording
+from quizgen.export.lms.changes import NO_INSTRUCTIONS, PER_POSITION, Conversion, Note
+from quizgen.export.lms.package import DECLARATION, add, around, serialised
+from quizgen.export.lms.pictures import Pictures, shown_in
+from quizgen.export.lms.pools import Asked, Entry, Ids, Pool, file_stem, one_line, pools_of
+from quizgen.export.lms.writer import INLINE, Writer
+from quizgen.questions.posed import ChoicePart, NumericPart, SequencePart, WrittenPart
+from quizgen.quizzes.banks import difficulty_of
+from quizgen.quizzes.quiz import Quiz
+
+MOST_RIGHT_OPTIONS = 10
+"""Moodle refuses a file with any fraction outside its own list, which ends at a tenth."""
+_RISKY_BRACE = re.compile(r"\\[{}]|\{#|\{\d*:")
+
+
+def files(quiz: Quiz, run: Run) -> Iterator[File]:
+    pools = pools_of(quiz, run)
+    conversion, questions = Conversion("Moodle", quiz, run, pools), _Questions()
+
+    def everything() -> Iterator[bytes]:
+        for pool in pools:
+            yield serialised(_category(quiz, pool))
+            tags = _tags(quiz, pool)
+            for question in conversion.each(pool, questions.question):
+                question.append(tags)
+                yield serialised(question)
+
+    root, content = Element("quiz"), BytesIO()
+    content.write(DECLARATION)
+    content.writelines(around(root, root, everything()))
+    conversion.finish()
+    if quiz.form.instructions:
+        conversion.tell(NO_INSTRUCTIONS)
+    yield File(f"{file_stem('moodle', quiz, run)}.xml", content.getvalue())
+
+
+def _category(quiz: Quiz, pool: Pool) -> Element:
+    """The quiz's code is in the path, so that an exam never lands among the practice questions."""
+    levels = [f"{one_line(quiz.form.title)} {quiz.code}".strip(), pool.topic, pool.name]
+    # `//` is a slash within a name, and the spaces keep one at either end from joining a separator.
+    path = "/".join(re.sub("^/|/$", r" \g<0> ", _name(level)).replace("/", "//") for level in levels)
+    question = Element("question", type="category")
+    add(add(question, "category"), "text", f"$course$/top/{path}")
+    return question
+
+
+def _name(text: str) -> str:
+    """Moodle strips from a name whatever looks like a tag."""
+    return text.replace("<", "＜").replace(">", "＞")
+
+
+def _tags(quiz: Quiz, pool: Pool) -> Element:
+    tags = Element("tags")
+    for name in ("quizgen", pool.topic, pool.slot.template[:50], difficulty_of(quiz, pool.slot)):
+        if name:
+            add(add(tags, "tag"), "text", name)
+    return tags
+
+
+def _without_braces(html: str) -> str:
+    """A brace in text could open an embedded answer, or make the MathJax filter escape the tags that follow it."""
+    return html.replace("{", "&#123;").replace("}", "&#125;")
+
+
+def _formula(latex: str, display: bool) -> str:
+    html = formulas.latex(latex, display)
+    risky = _RISKY_BRACE.search(latex) or latex.count("{") != latex.count("}")
+    return _without_braces(html) if risky else html
+
+
+class _Questions:
+    def __init__(self) -> None:
+        self._pictures, self._ids = Pictures("@@PLUGINFILE@@/"), Ids()
+        self._writer = Writer(_formula, INLINE, self._pictures.source, _without_braces)
+
+    def question(self, entry: Entry, note: Note) -> Element:
+        entry = _fitted(entry, note)
+        question, part = Element("question"), entry.parts[0].part
+        add(add(question, "name"), "text", _name(entry.title))
+        add(question, "idnumber", self._ids.of(entry))
+        add(question, "defaultgrade", f"{entry.points:f}")
+        self._html(question, "generalfeedback", wording.feedback(entry, self._writer, diagnosed=(NumericPart,)))
+        alone = len(entry.parts) == 1
+        if isinstance(part, WrittenPart):
+            self._essay(question, entry, part)
+        elif alone and isinstance(part, NumericPart) and part.kind == "number":
+            self._numerical(question, entry, part)
+        elif alone and isinstance(part, ChoicePart) and len(part.key) <= MOST_RIGHT_OPTIONS:
+            self._multichoice(question, entry, part)
+        elif alone and isinstance(part, SequencePart) and len(part.stems) >= 2 and len(part.items) >= 3:
+            self._matching(question, entry, part)
+        else:
+            self._cloze(question, entry, note)
+        return question
+
+    def _html(self, parent: Element, tag: str, html: str, **attributes: str) -> Element:
+        field = add(parent, tag, format="html", **attributes)
+        add(field, "text", html)
+        for name in shown_in(html):
+            add(field, "file", b64encode(self._pictures.png(name)).decode(), name=name, path="/", encoding="base64")
+        return field
+
+    def _start(self, question: Element, type: str, html: str) -> None:
+        question.set("type", type)
+        self._html(question, "questiontext", html)
+
+    def _numerical(self, question: Element, entry: Entry, part: NumericPart) -> None:
+        self._start(question, "numerical", wording.stem(entry, self._writer) + wording.DECIMALS)
+        # The first answer that matches wins, so the key comes first.
+        for index, (value, slack, why) in enumerate(
+            [(part.key[0], part.tolerance[0], ""), *cloze.wrong_values(part, 0)]
+        ):
+            answer = add(question, "answer", fraction="0" if index else "100")
+            add(answer, "text", f"{value:f}")
+            add(answer, "tolerance", f"{slack:f}")
+            self._html(answer, "feedback", self._writer.inline(why))
+
+    def _multichoice(self, question: Element, entry: Entry, part: ChoicePart) -> None:
+        self._start(question, "multichoice", wording.stem(entry, self._writer))
+        add(question, "single", "true" if part.kind == "choice" else "false")
+        add(question, "shuffleanswers", "false")
+        add(question, "answernumbering", "ABCD")
+        right = f"{100 / len(part.key):.5f}".rstrip("0").rstrip(".")
+        wrong = "0" if part.kind == "choice" else f"-{right}"
+        for index, option in enumerate(part.options):
+            fraction = right if index in part.key else wrong
+            answer = self._html(question, "answer", self._writer.inline(option), fraction=fraction)
+            self._html(answer, "feedback", self._writer.inline(fields.option_feedback(part, index)))
+
+    def _matching(self, question: Element, entry: Entry, part: SequencePart) -> None:
+        labels, writer = fields.menu(part), self._writer
+        self._start(question, "matching", wording.stem(entry, writer, lambda _: fields.legend(part, labels, writer)))
+        add(question, "shuffleanswers", "false")
+        spare = [("", index) for index in range(len(labels)) if index not in part.key]
+        for stem, index in [*zip(part.stems, part.key), *spare]:
+            pair = self._html(question, "subquestion", writer.inline(stem))
+            add(add(pair, "answer"), "text", escape(labels[index], quote=False))
+
+    def _essay(self, question: Element, entry: Entry, part: WrittenPart) -> None:
+        self._start(question, "essay", wording.stem(entry, self._writer))
+        add(question, "responseformat", "editor")
+        add(question, "responsefieldlines", "10" if part.lines <= 8 else "20")
+        self._html(question, "graderinfo", wording.feedback(replace(entry, solution=()), self._writer))
+
+    def _cloze(self, question: Element, entry: Entry, note: Note) -> None:
+        weights = cloze.weights(entry.parts)
+        if sum(weights[each.part.name] * cloze.field_count(each) for each in entry.parts) != entry.points:
+            note("A cloze question's default mark is the sum of its boxes' whole weights. Set its mark in the quiz.")
+
+        def area(each: Asked) -> str:
+            assert not isinstance(each.part, WrittenPart)
+            return cloze.area(each.part, weights[each.part.name], self._writer)
+
+        numbers = any(isinstance(each.part, NumericPart) for each in entry.parts)
+        self._start(question, "cloze", wording.stem(entry, self._writer, area) + wording.DECIMALS * numbers)
+
+
+def _fitted(entry: Entry, note: Note) -> Entry:
+    parts = [each for each in entry.parts if not isinstance(each.part, WrittenPart)]
+    if not parts:
+        return entry
+    if len(parts) < len(entry.parts):
+        note("A cloze question cannot hold an essay, so the written part and its marks are left out.")
+    for index, each in enumerate(parts):
+        if isinstance(each.part, SequencePart) and each.part.kind == "sequence":
+            note(PER_POSITION)
+            parts[index] = replace(each, part=fields.of_fixed_length(each.part))
+    return replace(entry, parts=tuple(parts))

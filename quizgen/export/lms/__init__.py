@@ -1,0 +1,1 @@
+"""What the formats for learning management systems share."""

@@ -1,0 +1,123 @@
+"""A varied bank: a slot for each template, whose variants differ in structure and difficulty and never repeat.
+
+Version n holds each template's nth variant, so a template that has run out is missing from the later versions.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from decimal import Decimal
+from hashlib import blake2b
+from itertools import islice
+from typing import Any
+
+from msgspec.structs import replace
+
+from quizgen.questions.catalogue import Catalogue
+from quizgen.questions.chance import Difficulty
+from quizgen.questions.errors import QuizgenError
+from quizgen.questions.numbers import plural
+from quizgen.questions.posed import Variant
+from quizgen.questions.settling import Manner
+from quizgen.questions.template import Template
+from quizgen.questions.variants import REPEAT, Recipe, candidates, never_fit
+from quizgen.quizzes.blueprint import Entry
+from quizgen.quizzes.codes import new_code
+from quizgen.quizzes.dealing import item_of
+from quizgen.quizzes.planning import slot_for, templates_of
+from quizgen.quizzes.quiz import Paper, Quiz, Slot
+
+
+def is_varied(quiz: Quiz) -> bool:
+    """Any other quiz, a bank made from a blueprint too, fixes the structure of each slot."""
+    return quiz.kind == "bank" and all(slot.structure is None for slot in quiz.slots)
+
+
+def difficulty_of(quiz: Quiz, slot: Slot) -> Difficulty | None:
+    """The difficulty that all the slot's variants share, or None where they may differ."""
+    mixed = is_varied(quiz) and quiz.blueprint["section"][0]["questions"][0]["difficulty"] is None
+    return None if mixed else slot.difficulty
+
+
+def varied_slots(entry: Entry, catalogue: Catalogue) -> tuple[Slot, ...]:
+    """A slot is named after its template, so its variants do not depend on what else the bank holds."""
+    return tuple(
+        slot_for(each, blake2b(each.id.encode(), digest_size=5).hexdigest(), 0, entry, entry.difficulty or "medium")
+        for each in templates_of(entry, catalogue)
+    )
+
+
+def grown(
+    bank: Quiz, count: int, catalogue: Catalogue, taken: Collection[str], on_slot: Callable[[int], object]
+) -> tuple[Quiz, list[str]]:
+    """The bank with up to `count` more variants in each slot, none of them `taken`, and what ran short."""
+    start, used = len(bank.papers) + 1, set(taken)
+    slots, columns, short = [], [], []
+    for done, slot in enumerate(bank.slots, 1):
+        variants = list(islice(_variants(bank, slot, catalogue.template(slot.template), start, used), count))
+        if len(variants) < count:
+            short.append(f"{slot.template} ({len(variants) or 'none'})")
+        if variants and not slot.points:
+            slot = replace(slot, points=Decimal(sum(part.weight for part in variants[0].question.parts)))
+        if slot.points:
+            slots.append(slot)
+            columns.append([item_of(slot, variant) for variant in variants])
+        on_slot(done)
+    if not any(columns):
+        raise QuizgenError(
+            f"No new variant is left of {', '.join(slot.template for slot in bank.slots)}. "
+            "Make a bank of other templates, or one that avoids fewer quizzes."
+        )
+    papers = [
+        Paper(new_code(), start + row, tuple(column[row] for column in columns if row < len(column)))
+        for row in range(max(map(len, columns)))
+    ]
+    return replace(bank, slots=tuple(slots), papers=(*bank.papers, *papers)), _ran_out(short, count)
+
+
+def _variants(bank: Quiz, slot: Slot, template: Template[Any], version: int, used: set[str]) -> Iterator[Variant]:
+    """The difficulties take turns, until each has nothing new to give."""
+    manner = Manner(slot.style, calculator=bank.form.calculator is not False)
+    fixed = difficulty_of(bank, slot)
+    recipes = [Recipe(template, level, manner) for level in ([fixed] if fixed else template.difficulties)]
+    rejections: Counter[str] = Counter()
+    first = version
+    while recipes:
+        recipe = recipes[(version - 1) % len(recipes)]
+        variant = next(candidates(recipe, f"{bank.seed}|{slot.id}|{version}", used, rejections), None)
+        if variant is None:
+            recipes.remove(recipe)
+        else:
+            used.add(variant.fingerprint)
+            version += 1
+            yield variant
+    if version == first and REPEAT not in rejections:
+        raise never_fit(template, rejections)
+
+
+def _ran_out(short: Sequence[str], count: int) -> list[str]:
+    if not short:
+        return []
+    return [
+        f"{plural(len(short), 'template')} ran out before {count:,} new variants, and gave fewer: {', '.join(short)}."
+    ]
+
+
+def fewer_distinct(quiz: Quiz, new: Sequence[Paper]) -> list[str]:
+    """For a bank that follows a blueprint, whose papers repeat a question where a slot has run out."""
+    fresh = {paper.code for paper in new}
+    seen: set[str] = set()
+    counts: Counter[str] = Counter()
+    for paper in quiz.papers:
+        for item in paper.items:
+            counts[item.slot] += paper.code in fresh and item.variant.fingerprint not in seen
+            seen.add(item.variant.fingerprint)
+    short = [
+        f"Q{number} ({slot.template}, {counts[slot.id] or 'none'})"
+        for number, slot in enumerate(quiz.slots, 1)
+        if counts[slot.id] < len(new)
+    ]
+    if not short:
+        return []
+    return [
+        f"These questions are fixed or ran out before {len(new):,} new variants, and gave fewer: {', '.join(short)}."
+    ]
