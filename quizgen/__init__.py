@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from quizgen.export.printer import Printer as Printer
+    from quizgen.jobs.amending import add as add
+    from quizgen.jobs.amending import redraw as redraw
     from quizgen.jobs.browsing import catalogue as catalogue
     from quizgen.jobs.browsing import preview as preview
     from quizgen.jobs.browsing import solve as solve
@@ -18,6 +20,7 @@ if TYPE_CHECKING:
     from quizgen.jobs.making import make as make
     from quizgen.jobs.records import list_quizzes as list_quizzes
     from quizgen.jobs.records import load as load
+    from quizgen.jobs.starting import new as new
     from quizgen.questions.errors import QuizgenError as QuizgenError
     from quizgen.quizzes.quiz import Student as Student
 
@@ -26,6 +29,9 @@ _HOMES = {
     "Printer": "export.printer",
     "QuizgenError": "questions.errors",
     "Student": "quizzes.quiz",
+    "add": "jobs.amending",
+    "redraw": "jobs.amending",
+    "new": "jobs.starting",
     "catalogue": "jobs.browsing",
     "check": "jobs.checking",
     "export_quiz": "jobs.exporting",

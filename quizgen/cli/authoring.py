@@ -1,5 +1,6 @@
-"""check"""
+"""new, check"""
 
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
@@ -7,6 +8,23 @@ from typer import Argument, Exit, Option
 import quizgen
 from quizgen.cli import options
 from quizgen.cli.console import print_json, progress_bar
+
+
+def new(
+    name: Annotated[str, Argument(metavar="[ID | FILE]", help="What to start; see the examples.")] = "exam.toml",
+    templates: Annotated[Path | None, Option(metavar="DIR", help="Your template folder.  [default: templates]")] = None,
+    db: options.UnusedDb = None,
+) -> None:
+    """Start a template, concept questions or a blueprint.
+
+    \b
+    Examples:
+      quizgen new my-course/epochs        # a template, in Python
+      quizgen new my-course/ideas.toml    # concept questions, with no Python
+      quizgen new midterm.toml            # an exam's blueprint
+    """
+    starter = quizgen.new(name, templates=templates)
+    print(f"Wrote {starter.path}\nTry it: {starter.command}")
 
 
 def check(
@@ -36,4 +54,4 @@ def check(
         raise Exit(1)
 
 
-COMMANDS = (check,)
+COMMANDS = (new, check)

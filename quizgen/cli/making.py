@@ -1,12 +1,16 @@
-"""make, export"""
+"""make, export, add, redraw"""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Option
+from typer import Argument, Option
 
 import quizgen
 from quizgen.cli import options
 from quizgen.cli.console import printing, report
+
+RosterFile = Annotated[Path | None, Option(metavar="FILE", help="A class list: one named paper per student.")]
+LargePrint = Annotated[list[str] | None, Option(metavar="WHO", help="A student's id or name. May be repeated.")]
 
 
 def make(
@@ -17,6 +21,9 @@ def make(
         int | None, Option("--n", metavar="N", help="Questions on a paper.  [default: 10, or one per template]")
     ] = None,
     versions: Annotated[int | None, Option(metavar="V", help="Papers with different numbers.  [default: 1]")] = None,
+    roster: RosterFile = None,
+    sample_roster: Annotated[int | None, Option(metavar="N", help="Try it on an invented class of this size.")] = None,
+    large_print: LargePrint = None,
     seed: options.Seed = None,
     difficulty: options.Level = None,
     style: options.Style = None,
@@ -40,6 +47,8 @@ def make(
       quizgen make --topic cnn-size --n 20
       quizgen make --topic cnn-size --topic cnn-params --versions 4 --style choice --paper letter
       quizgen make --template cnn-size/network --n 5 --worksheet --format html --out week3
+      quizgen make --blueprint midterm.toml --roster class.csv --large-print 00417
+      quizgen make --avoid CODE --versions 2      # a make-up of that exam
     """
     with printing(workers, formats) as (printer, progress):
         made = quizgen.make(
@@ -48,6 +57,9 @@ def make(
             blueprint=blueprint,
             n=n,
             versions=versions,
+            roster=roster,
+            sample_roster=sample_roster,
+            large_print=large_print or (),
             seed=seed,
             difficulty=difficulty,
             style=style,
@@ -70,6 +82,7 @@ def make(
 def export(
     code: options.Code,
     formats: options.Formats = None,
+    large_print: Annotated[bool, Option("--large-print", help="Print this paper in large type.")] = False,
     solutions: options.Solutions = None,
     out: options.Out = None,
     as_json: options.Json = False,
@@ -86,9 +99,96 @@ def export(
     """
     with printing(workers, formats) as (printer, progress):
         made = quizgen.export_quiz(
-            code, formats or "pdf", out=out, solutions=solutions, db=db, printer=printer, progress=progress
+            code,
+            formats or "pdf",
+            out=out,
+            solutions=solutions,
+            large_print=large_print,
+            db=db,
+            printer=printer,
+            progress=progress,
         )
     report(made, as_json)
 
 
-COMMANDS = (make, export)
+def add(
+    code: options.Code,
+    student: Annotated[str | None, Option(metavar="NAME", help="A student who enrolled late.")] = None,
+    id: Annotated[str, Option("--id", metavar="ID", help="That student's id.", show_default=False)] = "",
+    roster: Annotated[Path | None, Option(metavar="FILE", help="A class list; those without a paper get one.")] = None,
+    versions: Annotated[int | None, Option(metavar="V", help="This many more unnamed versions.")] = None,
+    variants: Annotated[int | None, Option(metavar="N", help="For a bank: this many more variants of each.")] = None,
+    large_print: LargePrint = None,
+    formats: options.Formats = None,
+    solutions: options.Solutions = None,
+    out: options.Out = None,
+    as_json: options.Json = False,
+    db: options.Db = None,
+    templates: options.Templates = None,
+    workers: options.Workers = None,
+) -> None:
+    """Add students, versions or variants. No other paper changes.
+
+    \b
+    Examples:
+      quizgen add CODE --student "Ada Okafor" --id 01500
+      quizgen add CODE --roster class.csv
+      quizgen add CODE --versions 2
+    """
+    if sum(given is not None for given in (student, roster, versions, variants)) > 1 or (id and not student):
+        raise quizgen.QuizgenError("Give just one of --student (with --id), --roster, --versions and --variants.")
+    with printing(workers, formats) as (printer, progress):
+        made = quizgen.add(
+            code,
+            versions=versions,
+            roster=[quizgen.Student(student.strip(), id.strip())] if student else roster,
+            large_print=large_print or (),
+            formats=formats or "pdf",
+            solutions=solutions,
+            out=out,
+            db=db,
+            templates=templates or (),
+            printer=printer,
+            progress=progress,
+        )
+    report(made, as_json)
+
+
+def redraw(
+    code: options.Code,
+    slot: Annotated[int, Argument(metavar="SLOT", help="The question's number.", show_default=False)],
+    template: Annotated[str | None, Option(metavar="ID", help="Ask this template instead.")] = None,
+    difficulty: options.Level = None,
+    formats: options.Formats = None,
+    solutions: options.Solutions = None,
+    out: options.Out = None,
+    as_json: options.Json = False,
+    db: options.Db = None,
+    templates: options.Templates = None,
+    workers: options.Workers = None,
+) -> None:
+    """Replace one question on every paper, before printing.
+
+    \b
+    Examples:
+      quizgen redraw CODE 3
+      quizgen redraw CODE 3 --template cnn-size/pooling --difficulty easy
+    """
+    with printing(workers, formats) as (printer, progress):
+        made = quizgen.redraw(
+            code,
+            slot,
+            template=template,
+            difficulty=difficulty,
+            formats=formats or "pdf",
+            solutions=solutions,
+            out=out,
+            db=db,
+            templates=templates or (),
+            printer=printer,
+            progress=progress,
+        )
+    report(made, as_json)
+
+
+COMMANDS = (make, export, add, redraw)

@@ -24,7 +24,11 @@ def catalogue(templates: Templates = ()) -> Catalogue:
     if isinstance(templates, Catalogue):
         return templates
     named = [templates] if isinstance(templates, str | Path) else templates
-    return Catalogue([*filter(None, os.environ.get("QUIZGEN_TEMPLATES", "").split(os.pathsep)), *named])
+    return Catalogue([*folders_from_environment(), *named])
+
+
+def folders_from_environment() -> list[str]:
+    return [folder for folder in os.environ.get("QUIZGEN_TEMPLATES", "").split(os.pathsep) if folder]
 
 
 def topics(name: str | None = None, *, templates: Templates = ()) -> list[Topic]:

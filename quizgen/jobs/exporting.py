@@ -4,13 +4,15 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from quizgen.export.interface import Progress, Run, check_format, find_format, no_progress
 from quizgen.export.names import slug
 from quizgen.export.printer import Printer
 from quizgen.jobs.output import Output
 from quizgen.questions.errors import QuizgenError
 from quizgen.quizzes.codes import read_code
-from quizgen.quizzes.quiz import Quiz
+from quizgen.quizzes.quiz import Quiz, Student
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,7 @@ def export_quiz(
     *,
     out: str | Path | None = None,
     solutions: bool | None = None,
+    large_print: bool = False,
     db: str | Path | None = None,
     printer: Printer | None = None,
     progress: Progress = no_progress,
@@ -79,8 +82,6 @@ def export_quiz(
     """Reprint or convert a stored quiz, or one paper of it. No template is needed."""
     run = Run(printer or Printer(), progress, solutions)
     code, names = read_code(code), checked_formats(formats, run)
-
-    from msgspec.structs import replace
 
     from quizgen.store import database, quizzes
 
@@ -92,4 +93,13 @@ def export_quiz(
         if code in replaced:
             quiz = replace(quiz, founders=1, papers=quizzes.load(connection, code).papers)
             run.notices.append(f"Paper {code} was replaced by {quiz.papers[0].replaced_by}.")
+    if large_print:
+        if code == quiz.code and len(quiz.papers) > 1:
+            raise QuizgenError(
+                "Large print is for one paper, so give that paper's code. 'quizgen show CODE' lists them."
+            )
+        enlarged = (
+            replace(each, student=replace(each.student or Student(""), large_print=True)) for each in quiz.papers
+        )
+        quiz = replace(quiz, papers=tuple(enlarged))
     return write_files(quiz, names, Output(Path(out)) if out else None, run, replaced - {code})

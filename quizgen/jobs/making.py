@@ -10,6 +10,7 @@ from typing import Any
 from quizgen.export.interface import Progress, Run, no_progress
 from quizgen.export.printer import Printer
 from quizgen.jobs.browsing import Templates, catalogue
+from quizgen.jobs.classes import Roster, sitters
 from quizgen.jobs.exporting import Made, checked_formats, write_files
 from quizgen.jobs.output import Output
 from quizgen.jobs.requests import Request, from_blueprint, from_options, from_quiz
@@ -37,7 +38,9 @@ def make(
     blueprint: str | Path | dict[str, Any] | Blueprint | None = None,
     n: int | None = None,
     versions: int | None = None,
-    students: Sequence[Student] | None = None,
+    roster: Roster | None = None,
+    sample_roster: int | None = None,
+    large_print: str | Sequence[str] = (),
     seed: str | int | None = None,
     difficulty: Difficulty | None = None,
     style: Style | None = None,
@@ -60,18 +63,17 @@ def make(
     """
     run = Run(printer or Printer(), progress, solutions)
     names, known = checked_formats(formats, run), catalogue(templates)
-    if versions is not None and students is not None:
-        raise QuizgenError("A roster gives every student their own version, so leave out --versions.")
+    students = sitters(versions, roster, sample_roster, listed(large_print), run.notices)
     avoids = [read_code(code) for code in listed(avoid)]
     request = resolve(known, listed(topic), listed(template), blueprint, n, difficulty, style, avoids, db)
     if worksheet and title is None and blueprint is None:
         title = request.blueprint.title.replace("Quiz", "Worksheet", 1)
-    request = request.overridden(title=title, paper=paper, calculator=calculator)
-    check_size(request.blueprint.count, len(students) if students is not None else 1 if versions is None else versions)
+    cover = True if students[0] and not worksheet and (topic or template) else None  # named papers are an exam
+    request = request.overridden(title=title, paper=paper, calculator=calculator, cover=cover)
+    check_size(request.blueprint.count, len(students))
     output = Output(Path(out)) if out and names else None
     kind: Kind = "worksheet" if worksheet else "quiz"
-    sitters: Sequence[Student | None] = students or [None] * (versions or 1)
-    quiz = draw_quiz(request, known, checked_seed(seed), kind, sitters, avoids, avoided(avoids, db), progress)
+    quiz = draw_quiz(request, known, checked_seed(seed), kind, students, avoids, avoided(avoids, db), progress)
     run.notices += known.faults + repeats(quiz.slots, quiz.papers)
     return write_files(store(quiz, db), names, output, run)
 
@@ -128,7 +130,7 @@ def draw_quiz(
     known: Catalogue,
     seed: str,
     kind: Kind,
-    sitters: Sequence[Student | None],
+    students: Sequence[Student | None],
     avoids: Sequence[str],
     fingerprints: Collection[str],
     progress: Progress,
@@ -138,8 +140,8 @@ def draw_quiz(
     slots, items = zip(*plan(request.blueprint, dealer))
     done = count(2)
     papers = [
-        dealer.paper(slots, items, 1, sitters[0]),
-        *dealer.papers(slots, 2, sitters[1:], lambda: progress("Drawing", next(done), len(sitters))),
+        dealer.paper(slots, items, 1, students[0]),
+        *dealer.papers(slots, 2, students[1:], lambda: progress("Drawing", next(done), len(students))),
     ]
     return Quiz(
         code=new_code(),

@@ -195,8 +195,11 @@ def concept_template(entry: dict[str, Any], source: Path) -> Template[Selection]
 
 def read_concepts(path: Path, on_fault: Callable[[str], object]) -> Iterator[Template[Selection]]:
     """The `[[question]]` entries of a file. A faulty one is reported and leaves the others usable."""
-    entries = tomllib.loads(path.read_text(encoding="utf-8-sig")).get("question", [])
-    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+    content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    if content.keys() & {"section", "project"}:  # a blueprint or a pyproject.toml may share the folder
+        return
+    entries = content.get("question")
+    if len(content) > 1 or not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise TypeError("Start each question with [[question]], in double brackets.")
     for number, entry in enumerate(entries, 1):
         try:

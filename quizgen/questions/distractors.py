@@ -34,7 +34,7 @@ def as_choice(part: Part, chance: Chance) -> Part:
         wrong, show, prompt = _wrong_sequences(part, chance), part.text, part.prompt
     else:
         return replace(part, needs=())
-    answers = chance.shuffled([part.key, *wrong])
+    answers: list[Any] = chance.shuffled([part.key, *wrong])
     return ChoicePart(
         name=part.name,
         prompt=prompt,

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from typing import Any
 
 from msgspec import json
@@ -111,9 +112,12 @@ def replaced_codes(connection: Connection, code: str) -> list[str]:
     return list(connection.scalars(select(papers.c.code).where(replaced)))
 
 
-def used_fingerprints(connection: Connection, codes: Collection[str]) -> set[str]:
-    """Every question that these quizzes have had on a paper."""
-    ids = [quiz_id_of(connection, code) for code in codes]
+def used_fingerprints(connection: Connection, codes: Collection[str], *, missing_ok: bool = False) -> set[str]:
+    """Every question that these quizzes have had on a paper. With `missing_ok`, a deleted quiz is passed over."""
+    ids = []
+    for code in codes:
+        with suppress(*[QuizgenError] * missing_ok):
+            ids.append(quiz_id_of(connection, code))
     return set(connection.scalars(select(fingerprints.c.fingerprint).where(fingerprints.c.quiz_id.in_(ids))))
 
 

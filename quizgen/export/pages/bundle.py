@@ -22,7 +22,7 @@ def wanted_papers(quiz: Quiz, run: Run) -> list[Paper]:
 
 def paper_name(quiz: Quiz, paper: Paper) -> str:
     """Files sort in the order of the class list."""
-    if paper.student:
+    if paper.student and paper.student.name:
         return f"{paper.version:03}-{slug(paper.student.name, 'student')}-{paper.code}"
     return paper.code if quiz.founders == paper.version == 1 else f"{paper.version:03}-{paper.code}"
 

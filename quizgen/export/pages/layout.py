@@ -4,7 +4,7 @@ The longest variants of every slot are measured once. Each paper then gives the 
 variant leaves over is room for working.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from dataclasses import replace as changed
 from functools import partial
@@ -24,7 +24,7 @@ from quizgen.quizzes.quiz import Item, Paper, Quiz
 EM = 14.0
 """The text size in pixels."""
 _SAMPLES = 2
-_PAGE_HEIGHTS = {"a4": 297, "letter": 279.4}
+_PAGES = {"a4": (210, 297), "letter": (215.9, 279.4)}
 _MARGINS = 38
 """Above and below the text, in mm, as page.css has them."""
 
@@ -41,7 +41,7 @@ class Layout:
 
     def breaks(self, quiz: Quiz, paper: Paper) -> list[str]:
         """The slots that start a page."""
-        page = (_PAGE_HEIGHTS[quiz.form.paper] - _MARGINS) * 96 / 25.4 - 0.1
+        page = (_PAGES[quiz.form.paper][1] - _MARGINS) * 96 / 25.4 - 0.1
         sections = {slot.id: slot.section for slot in quiz.slots}
         breaks, section, filled = [], None, page if quiz.form.cover else self.front
         for item in paper.items:
@@ -106,26 +106,20 @@ def _length(item: Item) -> int:
 
 def _measure(quiz: Quiz, paper: Paper) -> dict[str, float]:
     body = front(quiz, paper, PRINT) + "".join(questions(quiz, paper, PRINT, None))
-    return {name: box.margin_height() for name, box in _named_boxes(lay_out(Sheet(quiz.form, "", body)).pages)}
+    endless = f"@page {{ size: {_PAGES[quiz.form.paper][0]}mm 1000000mm }}"
+    return _heights(lay_out(Sheet(quiz.form, "", body, style=endless)))
 
 
-def _named_boxes(pages: Sequence[Any]) -> Iterator[tuple[str, Any]]:
-    """WeasyPrint has no public way to a box's size, so this walks the tree that it keeps for each page."""
-    for page in pages:
-        level = [page._page_box]
-        for _ in range(6):  # the page, html, body, a question, its working, its text
-            yield from ((box.element.get("id"), box) for box in level if _is_named(box))
-            level = [child for box in level for child in getattr(box, "children", ())]
-
-
-def _is_named(box: Any) -> bool:
-    return (
-        type(box).__name__ == "BlockBox"
-        and box.element is not None
-        and "id" in box.element.attrib
-        and box.style["display"][0] == "block"
-        and type(box.style).__name__ != "AnonymousStyle"
-    )
+def _heights(document: Any) -> dict[str, float]:
+    """By element id. WeasyPrint has no public way to a box's size, so this walks the tree that it keeps for each page."""
+    heights: dict[str, float] = {}
+    level = [box for page in document.pages for box in page._page_box.children]
+    for _ in range(5):  # html, body, a question, its working, its text
+        for box in level:
+            if box.element is not None and "id" in box.element.attrib:
+                heights.setdefault(box.element.get("id"), box.margin_height())  # its anonymous boxes come later
+        level = [child for box in level for child in getattr(box, "children", ())]
+    return heights
 
 
 def print_paper(quiz: Quiz, paper: Paper, layout: Layout | None) -> Printed:
@@ -136,7 +130,7 @@ def print_paper(quiz: Quiz, paper: Paper, layout: Layout | None) -> Printed:
     for scale in (0.95, 0.9, 0.85, None):
         sheet = paper_page(quiz, paper, PRINT, frame)
         document = lay_out(sheet)
-        heights = {name: box.margin_height() for name, box in _named_boxes(document.pages)}
+        heights = _heights(document)
         too_tall = [slot for slot, height in frame.heights.items() if heights[f"text-{slot}"] > height + 0.01]
         if not too_tall or scale is None:
             break

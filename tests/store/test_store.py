@@ -1,0 +1,95 @@
+import json
+import os
+import shutil
+import sqlite3
+import stat
+import subprocess
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+import quizgen
+from quizgen.store import database, tables
+
+STORE = Path("quizgen.db")
+
+
+def make(**options):
+    return quizgen.make("cnn-size", **{"n": 3, "formats": ()} | options)
+
+
+def sql(statement):
+    with closing(sqlite3.connect(STORE)) as connection, connection:
+        return connection.execute(statement).fetchall()
+
+
+def test_a_quiz_comes_back_whole():
+    made = quizgen.make("all", n=60, versions=2, formats=())
+    assert quizgen.load(made.code.lower()) == made.quiz
+    assert quizgen.load(made.quiz.papers[1].code).papers == made.quiz.papers[1:]
+
+
+def test_a_reprint_is_the_same_bytes_after_the_template_has_gone():
+    quizgen.new("mine/epochs")
+    made = quizgen.make("mine", n=2, templates="templates", formats=["pdf", "html", "json"], out="first")
+    shutil.rmtree("templates")
+    again = quizgen.export_quiz(made.code, ["pdf", "html", "json"], out="again")
+    assert [path.read_bytes() for path in again.files] == [path.read_bytes() for path in made.files]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="POSIX permissions")
+def test_only_its_owner_can_read_the_store_and_its_journal():
+    STORE.touch(0o666)
+    make()
+    with database.writing(STORE):
+        assert {stat.S_IMODE(path.stat().st_mode) for path in Path().glob("quizgen.db*")} == {0o600}
+
+
+def test_reading_never_creates_a_store(cli):
+    code = make(db="elsewhere.db").code
+    assert cli.json("list") == []
+    for command in ("show", "key", "export"):
+        assert "no store" in cli(command, code, code=2).stderr
+    assert [path.name for path in Path().iterdir()] == ["elsewhere.db"]
+    assert code in cli("list", env=os.environ | {"QUIZGEN_DB": "elsewhere.db"}).stdout
+
+
+@pytest.mark.parametrize("kind", ["text", "another database", "newer"])
+def test_a_store_that_is_not_ours_or_is_newer_is_refused_and_left_alone(kind):
+    if kind == "text":
+        STORE.write_text("Dear diary, " * 50)
+    elif kind == "another database":
+        sql("CREATE TABLE quizzes (id)")
+    else:
+        make()
+        sql("UPDATE alembic_version SET version_num = '9999'")
+    before = STORE.read_bytes()
+    for use in (make, quizgen.list_quizzes):
+        with pytest.raises(quizgen.QuizgenError, match="newer quizgen" if kind == "newer" else "not a quizgen store"):
+            use()
+    assert STORE.read_bytes() == before
+
+
+def test_the_migrations_build_the_tables_that_the_code_expects():
+    make()
+    with database.reading(STORE) as connection:
+        assert compare_metadata(MigrationContext.configure(connection), tables.metadata) == []
+
+
+def test_a_taken_code_is_replaced(monkeypatch):
+    first = make()
+    monkeypatch.setattr("quizgen.quizzes.dealing.new_code", lambda: first.code)
+    second = make(versions=2)
+    assert len({first.code, *(paper.code for paper in second.quiz.papers)}) == 3
+    assert quizgen.load(first.code) == first.quiz
+
+
+def test_eight_commands_at_once_on_a_new_store_all_succeed(cli):
+    line = [*cli.line, "make", "--topic", "cnn-size", "--versions", "5", "--format", "json", "--json"]
+    running = [subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) for _ in range(8)]
+    outputs = [process.communicate() for process in running]
+    assert [process.returncode for process in running] == [0] * 8, outputs
+    assert {each.code for each in quizgen.list_quizzes()} == {json.loads(out)["code"] for out, _ in outputs}
