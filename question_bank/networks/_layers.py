@@ -1,0 +1,121 @@
+"""A fully connected network as givens, on the page and in a worked solution."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Annotated
+
+from question_bank.activations._words import Activated, described, draw_alpha, equals, lookups, working
+from question_bank.networks._rows import Row, row_text, weighted_sum
+from quizgen.authoring import (
+    GREY,
+    Block,
+    Canvas,
+    Draw,
+    ExactMatrix,
+    ExactVector,
+    Field,
+    Figure,
+    Real,
+    matrix,
+    side_by_side,
+)
+from quizgen.solvers.activations import Kind
+from quizgen.solvers.networks import Dense, Signals, net_input
+
+MOST_DRAWN = 6
+MOST_LAYERS = 8
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+class Layer(Activated):
+    weights: ExactMatrix
+    bias: ExactVector | None = None
+    activation: Kind = "linear"
+
+    @property
+    def dense(self) -> Dense:
+        return Dense(self.weights, self.bias or [0] * len(self.weights), self.f)
+
+
+Layers = Annotated[list[Layer], Field(min_length=1, max_length=MOST_LAYERS)]
+
+
+def draw_weights(draw: Draw, count: int, most: int = 2, parts: int = 2) -> ExactVector:
+    """Multiples of 1 / `parts` up to `most`, none of them 0."""
+    return [draw.decimal(1 / parts, most, 1 / parts) * draw.pick(-1, 1) for _ in range(count)]
+
+
+def draw_layer(draw: Draw, x: Row, signs: Sequence[int], kind: Kind, most: int = 2, parts: int = 2) -> Layer:
+    """A layer with one unit per sign, whose net input for `x` has that sign."""
+    rows = []
+    for sign in signs:
+        row = draw_weights(draw, len(x) + 1, most, parts)
+        if net_input(x, row[:-1], row[-1]) == 0:
+            row[-1] = -row[-1]
+        rows.append(row if net_input(x, row[:-1], row[-1]) * sign > 0 else [-each for each in row])
+    weights, bias = [row[:-1] for row in rows], [row[-1] for row in rows]
+    return Layer(weights=weights, bias=bias, activation=kind, alpha=draw_alpha(draw, kind))
+
+
+def network_text(x: Row, layers: Sequence[Dense]) -> str:
+    uses = [
+        f"Layer {number} has no activation, so $a = n$."
+        if layer.activation.kind == "linear"
+        else f"Layer {number} uses {described(layer.activation, 'n')}."
+        for number, layer in enumerate(layers, 1)
+    ]
+    return (
+        f"A network receives $x = {row_text(x)}$. A layer with input $u$ computes the net inputs $n = W u + b$, "
+        f"with one row of $W$ per unit, and outputs $a = f(n)$. {' '.join(uses)}"
+    )
+
+
+def matrices(layers: Sequence[Dense], *figures: Figure, biases: bool = True) -> Block:
+    blocks = []
+    for number, layer in enumerate(layers, 1):
+        blocks.append(matrix(layer.weights, f"W_{number}"))
+        blocks += [matrix([[each] for each in layer.bias], f"b_{number}")] * biases
+    return side_by_side(*figures, *blocks)
+
+
+def forward_working(layers: Sequence[Dense], passed: Sequence[Signals]) -> list[str]:
+    lines = []
+    for number, (layer, seen) in enumerate(zip(layers, passed), 1):
+        for index, (row, bias, unit) in enumerate(zip(layer.weights, layer.bias, seen.units), 1):
+            line = f"Layer {number}{f', unit {index}' * (len(seen.units) > 1)}: "
+            line += f"$n = {weighted_sum(row, seen.inputs, bias)} {equals(unit.x)}$"
+            linear = layer.activation.kind == "linear"
+            lines.append(
+                line + (", which is its output." if linear else f", so $a = {working(layer.activation, unit)}$.")
+            )
+    return lines
+
+
+def forward_lookups(layers: Sequence[Dense], passed: Sequence[Signals]) -> dict[str, Real]:
+    found = [lookups(layer.activation, seen.units) for layer, seen in zip(layers, passed)]
+    return {latex: value for each in found for latex, value in each.items()}
+
+
+def diagram(sizes: Sequence[int], *, names: bool = True) -> list[Figure]:
+    """The units and their connections, or nothing when they are too many to draw. `names` marks the matrices."""
+    if max(sizes) > MOST_DRAWN or len(sizes) > MOST_DRAWN:
+        return []
+    height = 21 * max(sizes)
+    canvas = Canvas(52 * len(sizes) - 22, height + 13)
+    columns = [
+        [(15 + 52 * column, (height + 21 * (2 * row + 1 - size)) / 2) for row in range(size)]
+        for column, size in enumerate(sizes)
+    ]
+    for starts, ends in pairwise(columns):
+        for start in starts:
+            for end in ends:
+                canvas.line(start, end, width=0.5)
+    for number, column in enumerate(columns):
+        for row, centre in enumerate(column, 1):
+            canvas.circle(centre, 7.5, fill=GREY if number else "#fff")
+            if not number:
+                canvas.text(centre, "x" + str(row).translate(_SUBSCRIPTS), size=7.5)
+        if names:
+            canvas.text((column[0][0], height + 6), f"layer {number}" if number else "input", size=7.5)
+    counts = ", then ".join(map(str, sizes))
+    return [canvas.figure(f"Columns of {counts} circles. Each circle is joined to all those in the next column.")]

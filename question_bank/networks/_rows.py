@@ -1,0 +1,58 @@
+"""Parts and lines of working for a row of numbers, which may hold only one."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from quizgen.authoring import Follows, Number, Real, Vector, num, products, vec
+
+Row = Sequence[Real]
+
+
+def row_part(
+    name: str,
+    prompt: str,
+    values: Row,
+    *,
+    mistakes: Mapping[str, Row | Callable[[], Row]],
+    labels: Sequence[str] = (),
+    follows: Follows | None = None,
+    places: int | None = None,
+    weight: int = 1,
+) -> Number | Vector:
+    """A vector, or a number when there is only one. Mistakes and follow-through give rows either way."""
+    if len(values) > 1:
+        return Vector(
+            name, prompt, values, mistakes=mistakes, labels=labels, follows=follows, places=places, weight=weight
+        )
+    if follows:
+        follows = Follows(*follows.parts, by=partial(_only, follows.by))
+    wrong = {diagnosis: partial(_only, row) for diagnosis, row in mistakes.items()}
+    return Number(name, prompt, values[0], mistakes=wrong, follows=follows, places=places, weight=weight)
+
+
+def _only(row: Row | Callable[..., Row], *earlier: object) -> Real:
+    return (row(*earlier) if callable(row) else row)[0]
+
+
+def from_row(part: str, by: Callable[[Row], Any]) -> Follows:
+    """Follow-through from a part that `row_part` made."""
+    return Follows(part, by=lambda answer: by(answer if isinstance(answer, Sequence) else [answer]))
+
+
+def row_text(values: Row, places: int | None = None) -> str:
+    return vec(values, places) if len(values) > 1 else num(values[0], places)
+
+
+def symbols(letter: str, count: int) -> list[str]:
+    """In LaTeX, without dollars."""
+    return [f"{letter}_{{{number}}}" for number in range(1, count + 1)] if count > 1 else [letter]
+
+
+def labels(letter: str, count: int, *more: str) -> list[str]:
+    return [f"${symbol}$" for symbol in (*symbols(letter, count), *more)]
+
+
+def weighted_sum(weights: Row, x: Row, bias: Real) -> str:
+    """A net input with the numbers put in."""
+    return f"{products(weights, x)} {'-' if bias < 0 else '+'} {num(abs(bias))}"
