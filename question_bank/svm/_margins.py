@@ -1,0 +1,130 @@
+"""What the templates on linear SVMs share: wording, the margin's width, and its picture."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Literal
+
+from question_bank.knn._samples import Line, about, mark_points, scatter
+from quizgen.authoring import Block, Canvas, Follows, Number, Real, Step, factor, num
+from quizgen.solvers.knn import Point, root
+from quizgen.solvers.svm import Plane
+
+Sign = Literal[-1, 1]
+SIGNS = {1: "+1", -1: "−1"}
+SCORE = r"f(x) = w \cdot x + b"
+CANONICAL = "in canonical scale: $f = +1$ at the support vectors of class $+1$, and $f = -1$ at those of class $-1$"
+FORMULAS = {"SVM score": SCORE, "Full width of the margin": r"2 / \|w\|"}
+
+
+def signs(labels: Sequence[int]) -> list[str]:
+    return [SIGNS[label] for label in labels]
+
+
+def weight_labels(count: int) -> list[str]:
+    return ["$w$"] if count == 1 else [f"$w_{{{j + 1}}}$" for j in range(count)]
+
+
+def linear(w: Sequence[Real], b: Real, letter: str = "x") -> str:
+    """`2 x_1 - x_2 + 3`, in LaTeX."""
+    symbols = [letter] if len(w) == 1 else [f"{letter}_{{{j + 1}}}" for j in range(len(w))]
+    parts = [
+        f"{'-' if value < 0 else '+'} {'' if abs(value) == 1 and symbol else factor(-value if value < 0 else value)}{symbol}"
+        for value, symbol in zip((*w, b), (*symbols, ""))
+        if value
+    ]
+    return " ".join(parts).removeprefix("+ ")
+
+
+def width_part(
+    prompt: str,
+    plane: Plane,
+    step: Step,
+    *,
+    places: int = 2,
+    follows: str = "",
+    more: dict[str, Real | Callable[[], Real]] | None = None,
+) -> Number:
+    width = plane.width(step)
+    return Number(
+        "margin_width",
+        prompt,
+        width,
+        places=places if len(plane.w) > 1 else None,
+        mistakes={
+            "Gave the distance from the boundary to one edge, which is half the width.": width / 2,
+            "Divided by the squared norm of the weights.": 2 / plane.squared_norm,
+            "Multiplied by the norm of the weights.": 2 * plane.norm(),
+            "Doubled the full width again.": 2 * width,
+            "Added the absolute weights instead of taking their norm.": 2 / sum(map(abs, plane.w), Fraction(0)),
+            **(more or {}),
+        },
+        follows=Follows(follows, by=lambda w: Plane(w, plane.b).width()) if follows else None,
+    )
+
+
+def width_working(plane: Plane, places: int = 2) -> str:
+    if len(plane.w) == 1:
+        return f"The full width is $2 / |w| = 2 / {factor(plane.norm())} = {num(plane.width())}$."
+    squares = " + ".join(f"{factor(weight)}^2" for weight in plane.w)
+    return (
+        rf"$\|w\|^2 = {squares} = {num(plane.squared_norm)}$, so $\|w\| {about(plane.norm(), 4)}$, "
+        rf"and the full width is $2 / \|w\| {about(plane.width(), places)}$."
+    )
+
+
+def root_lookups(plane: Plane) -> dict[str, Real]:
+    """Roots of small whole numbers, from which the norm follows. There are several, so that none points to the answer."""
+    needed = plane.squared_norm.numerator * plane.squared_norm.denominator
+    for divisor in range(2, 50):
+        while needed % divisor**2 == 0:
+            needed //= divisor**2
+    if needed > 10_000:  # no table of roots goes so far
+        return {}
+    wanted = {2, 5, 10} if needed in (1, 2, 5, 10) else {needed - 1, needed, needed + 1}
+    return {rf"\sqrt{{{n}}}": value for n in sorted(wanted) if isinstance(value := root(n), float) and len(plane.w) > 1}
+
+
+def picture(
+    points: Sequence[Point], labels: Sequence[int], plane: Plane | None = None, gone: int | None = None
+) -> list[Block]:
+    """The points on a line or in the plane. With `plane`, also its boundary and the edges of its margin."""
+    alt = "The training points." + " A solid line marks the boundary, and dashed ones the edges of the margin." * bool(
+        plane
+    )
+    if len(points[0]) == 1:
+        return [_number_line(points, labels, plane, gone).figure(alt)] if len(set(map(tuple, points))) > 1 else []
+    plot = scatter(points, signs(labels))
+    if plot is None:
+        return []
+    lines: list[Line] = []
+    if plane:
+        w1, w2 = map(float, plane.w)
+        for level in (-1, 0, 1):
+            plot.boundary(plane.w, plane.b - level, width=0.6 if level else 1.1, dashed=bool(level))
+            along = (level - plane.b) / (w1 * w1 + w2 * w2)
+            lines.append(((along * w1, along * w2), (along * w1 - w2, along * w2 + w1)))
+    mark_points(plot, points, signs(labels), gone=gone, lines=lines)
+    return [plot.figure(alt)]
+
+
+def _number_line(points: Sequence[Point], labels: Sequence[int], plane: Plane | None, gone: int | None) -> Canvas:
+    canvas, low, high = Canvas(400, 44), min(x for (x,) in points), max(x for (x,) in points)
+
+    def across(x: int | Fraction) -> Fraction:
+        return 15 + Fraction(320) * (x - low) / (high - low)
+
+    lines: list[Line] = [((5, 22), (348, 22))]
+    canvas.line(*lines[0], width=0.5)
+    if plane:
+        for level in (-1, 0, 1):
+            at = across((level - plane.b) / plane.w[0])
+            lines.append(((at, 3), (at, 30)))
+            canvas.line(*lines[-1], width=0.6 if level else 1.1, dashed=bool(level))
+    mark_points(canvas, [(across(x), 22) for (x,) in points], signs(labels), gone=gone, lines=lines)
+    for (x,) in points:
+        canvas.text((across(x), 39), num(x).replace("-", "−"), size=7.5)
+    canvas.mark((370, 14), "dot")
+    canvas.mark((370, 28), "square")
+    canvas.text((379, 14), SIGNS[1], anchor="start")
+    canvas.text((379, 28), SIGNS[-1], anchor="start")
+    return canvas
