@@ -1,0 +1,1 @@
+"""Convolution and image filters, computed by hand."""

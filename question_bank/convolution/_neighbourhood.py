@@ -1,0 +1,41 @@
+"""The window around one pixel, which may reach past the image's border."""
+
+from quizgen.authoring import Block, ExactMatrix, Givens, Positive, matrix
+from quizgen.solvers.convolution import Border, Rational, shape
+from quizgen.solvers.image_filters import around
+
+
+class Pixel(Givens):
+    """`row` and `column` count from 1."""
+
+    image: ExactMatrix
+    row: Positive = 2
+    column: Positive = 2
+    border: Border = "replicate"
+
+    def window(self, size: int, border: Border | None = None) -> list[Rational]:
+        return around(self.image, self.row - 1, self.column - 1, size, border or self.border)
+
+    def picture(self) -> Block:
+        return matrix(self.image, caption="Image", shaded=[(self.row - 1, self.column - 1)])
+
+    def place_text(self) -> str:
+        return f"the shaded pixel (row {self.row}, column {self.column})"
+
+    def border_text(self, size: int) -> str:
+        (height, width), reach = shape(self.image), size // 2
+        if reach < self.row <= height - reach and reach < self.column <= width - reach:
+            return ""
+        value = "is 0" if self.border == "zeros" else "takes the value of the nearest pixel inside"
+        return f" A pixel outside the image {value}."
+
+    def border_mistake(self, size: int) -> tuple[str, list[Rational]]:
+        """A diagnosis, and the window that the other border rule gives."""
+        if self.border == "zeros":
+            return "Repeated the border pixels, where the padding is zeros.", self.window(size, "replicate")
+        return "Padded with zeros, where the border pixels are repeated.", self.window(size, "zeros")
+
+
+def window_picture(values: list[Rational], size: int) -> Block:
+    rows = [values[start : start + size] for start in range(0, len(values), size)]
+    return matrix(rows, caption="Window", shaded=[(size // 2, size // 2)])

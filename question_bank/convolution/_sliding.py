@@ -1,0 +1,90 @@
+"""How questions draw, describe and work through a sliding kernel, and the ways in which it goes wrong."""
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from itertools import islice, product
+
+from question_bank.cnn_size._layers import each_way, padding_text
+from quizgen.authoring import Block, Draw, matrix, num, products, side_by_side, table, terms
+from quizgen.solvers.convolution import Correlation, Matrix, Pair, Rows, correlate, flatten, flipped, shape, transposed
+
+FORMULA = "y_{i,j} = \\sum_{u,v} K_{u,v} \\, x_{Si+u,\\,Sj+v} + b"
+FORMULAS = {"Convolution in a CNN ($x$ padded, indices from 0)": FORMULA}
+NOT_FLIPPED = "The kernel is not flipped."
+MOST_WORKED = 9
+
+FLIPPED = "Flipped the kernel."
+STRIDE_IGNORED = "Moved the window one pixel at a time, ignoring the stride."
+NO_BIAS = "Left out the bias."
+
+
+def draw_kernel(draw: Draw, rows: int, columns: int, largest: int = 2) -> list[list[Fraction]]:
+    """Weights of both signs, with as many zeros on every version."""
+    count = rows * columns
+    zeros = count // 3 if count > 4 else 0
+    weights = [draw.integer(1, largest), -draw.integer(1, largest), *[0] * zeros]
+    weights += [draw.nonzero(-largest, largest) for _ in range(count - len(weights))]
+    cells = [Fraction(weight) for weight in draw.shuffled(weights)]
+    return [cells[start : start + columns] for start in range(0, count, columns)]
+
+
+def settings_text(stride: Pair, padding: Pair) -> str:
+    return f"stride {each_way(stride)} and {'zero ' * any(padding)}{padding_text(padding)}"
+
+
+def cropped(rows: Rows, like: Rows) -> Matrix:
+    """The part of a wrong map that fills the answer's boxes."""
+    height, width = shape(like)
+    return [list(row[:width]) for row in rows[:height]]
+
+
+def map_mistakes(result: Correlation) -> dict[str, Callable[[], Matrix]]:
+    windows, kernel, right = result.windows, result.kernel, result.values
+
+    def wrong(weights: Rows = kernel, stride: Pair = windows.stride) -> Matrix:
+        return cropped(
+            correlate(windows.image, weights, stride, bias=result.bias, dilation=windows.dilation).values, right
+        )
+
+    mistakes: dict[str, Callable[[], Matrix]] = {
+        FLIPPED: lambda: wrong(flipped(kernel)),
+        "Dropped the minus signs of the weights.": lambda: wrong([[abs(w) for w in row] for row in kernel]),
+    }
+    if len(kernel) == len(kernel[0]):
+        mistakes["Paired the kernel's rows with the window's columns."] = lambda: wrong(transposed(kernel))
+    if windows.stride != (1, 1):
+        mistakes[STRIDE_IGNORED] = lambda: wrong(stride=(1, 1))
+    if result.bias:
+        mistakes[NO_BIAS] = lambda: [[cell - result.bias for cell in row] for row in right]
+    return mistakes
+
+
+def written_out(result: Correlation, row: int, column: int) -> str:
+    """One output as weight times pixel, in LaTeX. Zero weights are left out."""
+    pairs = [pair for pair in zip(flatten(result.kernel), result.windows.patch(row, column)) if pair[0]]
+    bias = f" {'+' if result.bias > 0 else '-'} {num(abs(result.bias))}" if result.bias else ""
+    return f"{products(*zip(*pairs)) if pairs else 0}{bias} = {num(result.values[row][column])}"
+
+
+def window_table(values: Rows, heading: str, working: Callable[[int, int], str]) -> Block:
+    """A line of working for each of a map's first cells."""
+    height, width = shape(values)
+    cells = islice(product(range(height), range(width)), MOST_WORKED)
+    lines = [[f"{i + 1}, {j + 1}", f"${working(i, j)}$", f"${num(values[i][j])}$"] for i, j in cells]
+    caption = f"The first {MOST_WORKED} cells; the others go the same way." * (height * width > MOST_WORKED)
+    return table(["Row, column", heading, "Value"], lines, caption=caption)
+
+
+def worked_map(result: Correlation, padding: Pair) -> Sequence[Block]:
+    def sums(row: int, column: int) -> str:
+        return terms([value for value in (*result.products(row, column), result.bias) if value] or [0])
+
+    image = "Padded image" if any(padding) else "Image"
+    return [
+        f"Multiply each weight by the pixel under it, and add up. The first window is shaded: ${written_out(result, 0, 0)}$.",
+        side_by_side(
+            matrix(result.windows.image, caption=image, shaded=result.windows.cells(0, 0)),
+            matrix(result.values, caption="Feature map", shaded=[(0, 0)]),
+        ),
+        window_table(result.values, "Non-zero products" + " and bias" * bool(result.bias), sums),
+    ]

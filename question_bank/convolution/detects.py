@@ -1,0 +1,118 @@
+"""Which pattern a kernel responds to."""
+
+from fractions import Fraction
+
+from quizgen.authoring import (
+    Choice,
+    Draw,
+    Exact,
+    ExactMatrix,
+    Field,
+    Follows,
+    Givens,
+    Question,
+    Vector,
+    matrix,
+    num,
+    products,
+    side_by_side,
+    template,
+)
+from quizgen.solvers.convolution import Rows, compact, flatten, flipped, transposed
+from quizgen.solvers.image_filters import Pattern, pattern_patch, responses, strongest
+
+STRAIGHT: list[Pattern] = ["vertical edge", "horizontal edge", "vertical line", "horizontal line"]
+LOOKS: dict[Pattern, str] = {
+    "vertical edge": "the brightness changes from left to right",
+    "horizontal edge": "the brightness changes from top to bottom",
+    "diagonal edge": "the brightness changes from one corner to the opposite one",
+    "vertical line": "one column differs from both its neighbours",
+    "horizontal line": "one row differs from both its neighbours",
+}
+
+
+class Probe(Givens):
+    kernel: ExactMatrix
+    dark: Exact = Fraction(0)
+    bright: Exact = Fraction(1)
+    patterns: list[Pattern] = Field(STRAIGHT, min_length=2, max_length=5)
+
+
+def draw_probe(draw: Draw) -> Probe:
+    patterns = draw.by_difficulty(STRAIGHT[:2], STRAIGHT, [*STRAIGHT, "diagonal edge"])
+    target, a, b, sign = draw.pick(*patterns), draw.integer(1, 3), draw.integer(1, 4), draw.pick(-1, 1)
+    kernel: Rows = [[-w, 2 * w, -w] if "line" in target else [-w, 0, w] for w in (a, b, a)]
+    if target == "diagonal edge":
+        kernel = [[0, a, b], [-a, 0, a], [-b, -a, 0]]
+    elif "horizontal" in target:
+        kernel = transposed(kernel)
+    dark = 0 if draw.difficulty == "easy" else draw.integer(1, 3)
+    return Probe(
+        kernel=[[Fraction(sign * weight) for weight in row] for row in kernel],
+        dark=Fraction(dark),
+        bright=Fraction(draw.integer(dark + 2, 9)),
+        patterns=draw.shuffled(patterns),
+    )
+
+
+@template("convolution/detects", title="What a kernel detects", draw=draw_probe)
+def detects(given: Probe) -> Question:
+    if len(set(given.patterns)) < len(given.patterns):
+        raise ValueError("A pattern is listed twice.")
+    kernel = compact(given.kernel)
+    patches = [compact(pattern_patch(pattern, given.dark, given.bright)) for pattern in given.patterns]
+    values, names = responses(kernel, patches), [f"Patch {number}" for number in range(1, len(patches) + 1)]
+    best, options = strongest(values), [f"A {pattern}" for pattern in given.patterns]
+    found = given.patterns[best]
+    crosswise = (
+        found.replace("vertical", "horizontal") if "vertical" in found else found.replace("horizontal", "vertical")
+    )
+    used = [index for index, weight in enumerate(flatten(kernel)) if weight]
+
+    def working(patch: Rows) -> str:
+        return products([flatten(kernel)[index] for index in used], [flatten(patch)[index] for index in used])
+
+    return Question(
+        "The kernel is laid on each patch in turn. It is not flipped, and there is no bias.",
+        side_by_side(
+            matrix(kernel, caption="Kernel"),
+            *(matrix(patch, caption=name, pixels=True) for name, patch in zip(names, patches)),
+        ),
+        parts=[
+            Vector(
+                "responses",
+                "Compute the response to each patch.",
+                values,
+                labels=names,
+                mistakes={
+                    "Flipped the kernel.": responses(flipped(kernel), patches),
+                    "Paired the kernel's rows with the patch's columns.": responses(transposed(kernel), patches),
+                    "Dropped the signs of the responses.": [abs(value) for value in values],
+                    "Dropped the minus signs of the weights.": responses(
+                        [[abs(w) for w in row] for row in kernel], patches
+                    ),
+                },
+                weight=2,
+            ),
+            Choice(
+                "pattern",
+                "Which pattern is in the patch whose response has the largest absolute value?",
+                options[best],
+                options=options,
+                mistakes={
+                    "Mixed up the directions: an edge or a line runs across the direction in which the brightness changes.": f"A {crosswise}",
+                    "Took the largest signed response, not the largest absolute value.": options[
+                        values.index(max(values))
+                    ],
+                },
+                follows=Follows("responses", by=lambda own: options[strongest(own)]),
+            ),
+        ],
+        solution=[
+            "Multiply each non-zero weight by the pixel under it, and add up.",
+            "\n".join(
+                f"- {name}: ${working(patch)} = {num(value)}$" for name, patch, value in zip(names, patches, values)
+            ),
+            f"{names[best]} gives the largest absolute value. In it {LOOKS[found]}: it shows a {found}.",
+        ],
+    )

@@ -1,0 +1,131 @@
+"""A convolution worked backwards: a weight, and perhaps the bias, from the outputs."""
+
+from fractions import Fraction
+
+from question_bank.convolution._sliding import FORMULAS, NO_BIAS, NOT_FLIPPED, draw_kernel
+from quizgen.authoring import (
+    AnyPart,
+    Draw,
+    Exact,
+    ExactMatrix,
+    ExactVector,
+    Field,
+    Follows,
+    Givens,
+    Number,
+    Question,
+    factor,
+    matrix,
+    num,
+    products,
+    side_by_side,
+    template,
+    terms,
+)
+from quizgen.solvers.convolution import Windows, compact, correlate, flatten, flipped, recover_weight, shape
+
+
+class Gap(Givens):
+    """`null` marks what is unknown: one weight, and the bias if you like. `outputs` begin the map's top row."""
+
+    image: ExactMatrix
+    kernel: list[list[Exact | None]] = Field(min_length=1)
+    outputs: ExactVector
+    bias: Exact | None = Fraction(0)
+
+
+def draw_gap(draw: Draw) -> Gap:
+    size, hard = draw.by_difficulty(2, 3, 2), draw.difficulty == "hard"
+    image, kernel = draw.matrix(size + 1, size + 1, 1, 7), draw_kernel(draw, size, size)
+    row, column = draw.integer(0, size - 1), draw.integer(0, size - 1)
+    kernel[row][column] = Fraction(draw.nonzero(-6, 6))
+    bias = Fraction(0 if draw.difficulty == "easy" else draw.nonzero(-6, 6))
+    outputs = correlate(image, kernel, bias=bias).values[0][: 1 + hard]
+    return Gap(
+        image=image,
+        kernel=[
+            [None if (i, j) == (row, column) else cell for j, cell in enumerate(cells)]
+            for i, cells in enumerate(kernel)
+        ],
+        outputs=[Fraction(value) for value in outputs],
+        bias=None if hard else bias,
+    )
+
+
+@template("convolution/missing-weight", title="A kernel's weight from its outputs", draw=draw_gap, formulas=FORMULAS)
+def missing_weight(given: Gap) -> Question:
+    gaps = [(i, j) for i, row in enumerate(given.kernel) for j, cell in enumerate(row) if cell is None]
+    if len(gaps) != 1 or len({len(row) for row in given.kernel}) > 1:
+        raise ValueError("The kernel needs rows of equal length, and exactly one weight written as null.")
+    kernel, (at,), (height, width) = (
+        [[cell or 0 for cell in row] for row in given.kernel],
+        gaps,
+        (len(given.kernel), len(given.kernel[0])),
+    )
+    found = recover_weight(given.image, kernel, at, given.outputs, given.bias)
+    x, known, output, opposite = (
+        found.factors[0],
+        found.known[0],
+        given.outputs[0],
+        (height - 1 - at[0], width - 1 - at[1]),
+    )
+    mistakes = {
+        "Flipped the kernel.": lambda: (
+            recover_weight(given.image, flipped(kernel), opposite, given.outputs, given.bias).weight
+        ),
+        NO_BIAS: lambda: (output - known) / x,
+        "Lost a minus sign while solving the equation.": lambda: -found.weight,
+        "Did not divide by the factor in front of the unknown weight.": lambda: (
+            found.weight * (x if given.bias is not None else found.factors[1] - x)
+        ),
+    }
+    parts: list[AnyPart] = [Number("weight", "Find the weight $w$.", found.weight, mistakes=mistakes, weight=2)]
+    if given.bias is None:
+        wrong = {
+            "Left out the unknown weight's product.": output - known,
+            "Left out the known weights' products.": output - x * found.weight,
+            "Lost a minus sign while solving the equation.": -found.bias,
+        }
+        parts.append(
+            Number(
+                "bias",
+                "Find the bias $b$.",
+                found.bias,
+                mistakes=wrong,
+                follows=Follows("weight", by=lambda w: output - known - x * w),
+            )
+        )
+    windows, weights, equations = Windows(compact(given.image), shape(kernel)), flatten(kernel), []
+    for index, (pixel, rest, value) in enumerate(zip(found.factors, found.known, given.outputs)):
+        pairs = [pair for pair in zip(weights, windows.patch(0, index)) if pair[0]] or [(0, 0)]
+        total = f"{terms([rest])} + b" if given.bias is None else terms([rest, *[given.bias] * bool(given.bias)])
+        equations.append(
+            f"Window {index + 1}: the known weights give ${products(*zip(*pairs))} = {num(rest)}$, and $w$ lies on the pixel ${num(pixel)}$. "
+            f"So ${factor(pixel)} w + {total} = {num(value)}$.".replace("+ -", "- ")
+        )
+    bias = (
+        "The bias $b$ is unknown too."
+        if given.bias is None
+        else f"The bias is ${num(given.bias)}$."
+        if given.bias
+        else "There is no bias."
+    )
+    return Question(
+        f"The kernel, with one unknown weight $w$, slides over the image with stride 1 and no padding. {NOT_FLIPPED} {bias} "
+        f"Before any activation, the top row of the feature map begins with {' and then '.join(f'${num(value)}$' for value in given.outputs)}.",
+        side_by_side(
+            matrix(given.image, caption="Image", pixels=True),
+            matrix(
+                [["w" if cell is None else cell for cell in row] for row in given.kernel], caption="Kernel", shaded=gaps
+            ),
+        ),
+        parts=parts,
+        solution=[
+            *equations,
+            f"Subtracting one equation from another removes $b$ and gives $w = {num(found.weight)}$. The first equation then gives $b = {num(found.bias)}$."
+            if given.bias is None
+            else f"Solving gives $w = {num(found.weight)}$.",
+        ],
+        answers={"bias": found.bias},
+        room=4,
+    )

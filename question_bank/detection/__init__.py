@@ -1,0 +1,1 @@
+"""Object detection: boxes, their overlap, and the scoring of a detector."""

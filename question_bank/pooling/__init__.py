@@ -1,0 +1,1 @@
+"""Pooling, computed by hand."""
