@@ -17,14 +17,15 @@ from quizgen.authoring import (
     side_by_side,
     table,
 )
-from quizgen.solvers.hmm import Model, Rows, check_model
+from quizgen.solvers.algebra import transpose
+from quizgen.solvers.hmm import Model, check_model
 
 # What is modelled, its states, and for each state the observation that is typical of it.
 STORIES = {
     2: [
         ("a person in a video", ["Sit", "Walk"], ["Still", "Moving"]),
         ("a field in satellite images", ["Bare", "Crop"], ["Brown", "Green"]),
-        ("a driver on camera", ["Alert", "Drowsy"], ["Open", "Shut"]),
+        ("a driver on camera", ["Alert", "Drowsy"], ["Eyes open", "Eyes shut"]),
         ("a road on a traffic camera", ["Free", "Jammed"], ["Fast", "Slow"]),
         ("the sky on a webcam", ["Clear", "Cloudy"], ["Bright", "Dim"]),
     ],
@@ -76,7 +77,7 @@ def _peaked(draw: Draw, size: int, peak: int) -> list[Fraction]:
 def draw_transition(draw: Draw, size: int) -> list[list[Fraction]]:
     """States tend to last, as they do in a video."""
     rows = [_peaked(draw, size, state) if draw.coin(0.7) else draw.distribution(size) for state in range(size)]
-    draw.require(rows != transposed(rows), "The transition table reads the same both ways.")
+    draw.require(rows != transpose(rows), "The transition table reads the same both ways.")
     draw.require(rows[0] != rows[1], "The next state does not depend on the current one.")
     return rows
 
@@ -95,11 +96,9 @@ def draw_observations(draw: Draw) -> Observations:
     )
 
 
-def transposed(rows: Rows) -> list[list[Real]]:
-    return [list(column) for column in zip(*rows)]
-
-
-def transition_cells(states: Sequence[str], rows: Rows) -> tuple[list[str], list[list[Real | str]]]:
+def transition_cells(
+    states: Sequence[str], rows: Sequence[Sequence[Real | str]]
+) -> tuple[list[str], list[list[Real | str]]]:
     """The header and the rows of a transition table."""
     return ["", *(f"to {state}" for state in states)], [[f"from {state}", *row] for state, row in zip(states, rows)]
 

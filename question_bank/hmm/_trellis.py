@@ -5,8 +5,9 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
-from question_bank.hmm._model import NO_EMISSION, NO_INITIAL, TRANSPOSED, Observations, short, transposed
+from question_bank.hmm._model import NO_EMISSION, NO_INITIAL, TRANSPOSED, Observations, short
 from quizgen.authoring import GREY, Canvas, Draw, Figure, Grid, Real, factor, num
+from quizgen.solvers.algebra import transpose
 from quizgen.solvers.hmm import Model, Trellis, trellis
 from quizgen.solvers.steps import unrounded
 
@@ -43,7 +44,7 @@ def wrong_tables(model: Model, observed: Sequence[int], combine: Combine) -> dic
     size = len(model.initial)
     blind = replace(model, emission=[[row[observed[0]], 1] for row in model.emission])
     return {
-        TRANSPOSED: trellis(replace(model, transition=transposed(model.transition)), observed, combine).values,
+        TRANSPOSED: trellis(replace(model, transition=transpose(model.transition)), observed, combine).values,
         NO_INITIAL: trellis(replace(model, initial=[1] * size), observed, combine).values,
         NO_EMISSION: trellis(blind, [0] + [1] * (len(observed) - 1), combine).values,
         "Used the first observation at every step.": trellis(model, observed[:1] * len(observed), combine).values,

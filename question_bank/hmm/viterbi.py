@@ -35,7 +35,10 @@ def viterbi(given: Observations, step: Step) -> Question:
     def named(states: Sequence[int]) -> list[str]:
         return [given.states[state] for state in states]
 
-    prompt = r"Fill in the Viterbi table. $\delta_t(j)$ is the joint probability of the first $t$ observations and the best path that is in state $j$ at step $t$."
+    prompt = (
+        r"Fill in the Viterbi table, where $\delta_t(j)$ is the joint probability of the first $t$ observations "
+        "and the best path that is in state $j$ at step $t$."
+    )
     return Question(
         *described(given),
         parts=[
@@ -74,7 +77,7 @@ def viterbi(given: Observations, step: Step) -> Question:
             ),
         ],
         solution=[
-            f"Keep only the best way into each state, and note where it came from: ${FORMULA}$.",
+            f"Keep only the best way into each state, and note where it came from:\n\n${FORMULA}$",
             *working(given, found, viterbi=True),
             f"The largest entry of the last step is $P(S, X) = {short(max(last))}$, in state {given.states[path[-1]]}. "
             f"Following the back-pointers from there gives the path {' → '.join(named(path))}.",

@@ -6,6 +6,7 @@ from fractions import Fraction
 from itertools import pairwise
 from math import lcm
 
+from quizgen.solvers.algebra import matvec, solve_system, transpose
 from quizgen.solvers.steps import Real, Step, unrounded
 
 Rows = Sequence[Sequence[Real]]
@@ -85,7 +86,7 @@ def trellis(
     _check_length(len(observed))
     values = [[step(start * row[observed[0]]) for start, row in zip(model.initial, model.emission)]]
     arriving = []
-    columns = list(zip(*model.transition))
+    columns = transpose(model.transition)
     for symbol in observed[1:]:
         routes = [[inner_step(value * move) for value, move in zip(values[-1], column)] for column in columns]
         arriving.append(routes)
@@ -128,8 +129,20 @@ def propagate(initial: Sequence[Real], transition: Rows, moves: int) -> list[lis
     _check_length(moves)
     history = [list(initial)]
     for _ in range(moves):
-        history.append([sum(p * move for p, move in zip(history[-1], column)) for column in zip(*transition)])
+        history.append(matvec(transpose(transition), history[-1]))
     return history
+
+
+def stationary(transition: Sequence[Sequence[Fraction]]) -> list[Fraction]:
+    """The one distribution that a move leaves unchanged."""
+    size = len(transition)
+    balance = [[row[end] - (start == end) for start, row in enumerate(transition)] for end in range(size)]
+    try:
+        return solve_system([*balance, [1] * size], [0] * size + [1])
+    except ValueError:
+        raise ValueError(
+            "The chain has separate closed groups of states, so no single stationary distribution."
+        ) from None
 
 
 def transition_counts(sequences: Sequence[Sequence[int]], states: int) -> list[list[int]]:
@@ -140,8 +153,9 @@ def transition_counts(sequences: Sequence[Sequence[int]], states: int) -> list[l
     return counts
 
 
-def row_shares(counts: Sequence[Sequence[int]]) -> list[list[Fraction]]:
-    """The maximum-likelihood transition matrix."""
+def row_shares(counts: Sequence[Sequence[int]], added: int = 0) -> list[list[Fraction]]:
+    """The estimated transition matrix, after `added` is added to every count."""
+    counts = [[count + added for count in row] for row in counts]
     for number, row in enumerate(counts, 1):
         if not any(row):
             raise ValueError(f"No transition starts from state {number}, so its row cannot be estimated.")

@@ -1,0 +1,1 @@
+"""Bayes' rule, naive Bayes and Gaussian class models."""

@@ -1,0 +1,1 @@
+"""Accuracy, confusion matrices, thresholds and cross-validation."""

@@ -1,0 +1,33 @@
+"""How a rate is asked for, and how its working is printed."""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+
+from quizgen.authoring import Follows, Number, Real, num
+
+PLACES = 3
+PRECISION = r"\text{precision} = TP / (TP + FP)"
+RECALL = r"\text{recall} = TP / (TP + FN)"
+FALSE_POSITIVE_RATE = r"\text{FPR} = FP / (FP + TN)"
+GAVE_RECALL = "Gave the recall: divided by the actual positives."
+GAVE_PRECISION = "Gave the precision: divided by the predicted positives."
+ERROR_RATE = "Gave the share of wrong predictions."
+
+
+def rate(
+    name: str,
+    prompt: str,
+    value: Real,
+    mistakes: Mapping[str, Real | Callable[[], Real]],
+    follows: Follows | None = None,
+) -> Number:
+    return Number(name, prompt, value, places=PLACES, proportion=True, mistakes=mistakes, follows=follows)
+
+
+def result(value: Real) -> str:
+    """The end of a calculation, in LaTeX."""
+    return f"= {num(value)}" if value * 10**PLACES % 1 == 0 else rf"\approx {num(value, PLACES)}"
+
+
+def quotient(part: int | Fraction, whole: int) -> str:
+    return f"{num(part)} / {whole} {result(Fraction(part, whole))}"

@@ -1,0 +1,55 @@
+"""The probability of a sequence of observations."""
+
+from math import prod
+
+from question_bank.hmm._model import Observations, described, draw_observations, short
+from question_bank.hmm._trellis import figures, require_steady_rounding, table_part, working, wrong_tables
+from quizgen.authoring import Draw, Follows, Number, Question, Step, template
+from quizgen.solvers.hmm import trellis
+
+FORMULA = r"\alpha_1(j) = \pi_j B_j(x_1), \quad \alpha_{t+1}(j) = [\sum_i \alpha_t(i) A_{ij}] \, B_j(x_{t+1})"
+MAXIMISED = "Kept only the best previous state, as the Viterbi algorithm does."
+
+
+def draw_sequence(draw: Draw) -> Observations:
+    given = draw_observations(draw)
+    require_steady_rounding(draw, given, sum)
+    return given
+
+
+@template("hmm/forward", title="The forward algorithm", draw=draw_sequence, formulas={"Forward algorithm": FORMULA})
+def forward(given: Observations, step: Step) -> Question:
+    model, observed = given.read()
+    found = trellis(model, observed, sum, step, step)
+    last = found.values[-1]
+    wrong = {MAXIMISED: trellis(model, observed, max).values, **wrong_tables(model, observed, sum)}
+    prompt = (
+        r"Fill in the forward table, where $\alpha_t(j)$ is the joint probability of the first $t$ observations "
+        "and of being in state $j$ at step $t$."
+    )
+    return Question(
+        *described(given),
+        parts=[
+            table_part("alpha", prompt, given, found.values, wrong),
+            Number(
+                "probability",
+                "What is the probability $P(X)$ of the observations?",
+                sum(last),
+                figures=figures(given),
+                proportion=True,
+                mistakes={
+                    **{diagnosis: sum(values[-1]) for diagnosis, values in wrong.items()},
+                    "Took the largest entry of the last step, and not the sum.": max(last),
+                    "Added up the entries of every step.": sum(map(sum, found.values)),
+                    "Multiplied the totals of all the steps.": prod(map(sum, found.values)),
+                },
+                follows=Follows("alpha", by=lambda values: sum(values[-1])),
+            ),
+        ],
+        solution=[
+            f"Add up all the ways into each state, then multiply by its emission probability:\n\n${FORMULA}$",
+            *working(given, found, viterbi=False),
+            f"The sequence may end in any state, so $P(X) = {' + '.join(map(short, last))} = {short(sum(last))}$.",
+        ],
+        must_catch=[MAXIMISED],
+    )
