@@ -104,8 +104,10 @@ def boundary(given: Pair, step: Step) -> Question:
             ),
         ],
         solution=[
-            f"With equal variances, the likelihoods are equal halfway between the means: $m = ({num(means[0])} + {factor(means[1])}) / 2 = {num(middle)}$.",
-            rf"At the best threshold, $w_1 \, p(x \mid c_1) = w_2 \, p(x \mid c_2)$, where each $w$ is the class's prior{' times its cost' * bool(given.costs)}. "
+            f"With equal variances, the likelihoods are equal halfway between the means: "
+            f"$m = ({num(means[0])} + {factor(means[1])}) / 2 = {num(middle)}$.",
+            r"At the best threshold, $w_1 \, p(x \mid c_1) = w_2 \, p(x \mid c_2)$, "
+            f"where each $w$ is the class's prior{' times its cost' * bool(given.costs)}. "
             r"Taking logarithms cancels $x^2$ and leaves $x = m + \sigma^2 \ln(w_1 / w_2) / (\mu_2 - \mu_1)$.",
             rf"Here $w_1 = {weights[0]}$ and $w_2 = {weights[1]}$, so "
             rf"$\ln(w_1 / w_2) = \ln {factor(ratio)} \approx {num(found.log_ratio, 4)}$ and "

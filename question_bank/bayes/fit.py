@@ -11,7 +11,6 @@ from quizgen.authoring import (
     Cosmetic,
     Draw,
     ExactMatrix,
-    Field,
     Follows,
     Givens,
     Name,
@@ -32,12 +31,13 @@ FORMULA = r"\mu = \frac{1}{n} \sum_i x_i, \quad \sigma^2 = \frac{1}{n} \sum_i (x
 UNBIASED = "Divided by one less than the number of pixels."
 UNDIVIDED = "Did not divide by the number of pixels."
 MOST_BANDS = 8
+MOST_PIXELS = 100
 
 
 class Training(Givens):
     """`samples[pixel][band]`. `covariance` also asks for that of the first two bands."""
 
-    samples: ExactMatrix = Field(min_length=2, max_length=100)
+    samples: ExactMatrix
     covariance: bool = False
     name: Cosmetic[Name] = "A"
 
@@ -46,8 +46,8 @@ def draw_training(draw: Draw) -> Training:
     count, bands = draw.fixed.pick(4, 5), []
     for _ in range(draw.by_difficulty(1, 2, 2)):
         mean, deviations = draw.integer(15, 90), draw.vector(count - 1, -5, 5)
-        draw.require(any(deviations) and abs(sum(deviations)) <= 9, "The pixels are all alike, or one is an outlier.")
-        bands.append([mean + each for each in draw.shuffled([*deviations, -sum(deviations)])])
+        draw.require(any(deviations) and -9 <= sum(deviations) <= 9, "The pixels are all alike, or one is an outlier.")
+        bands.append([mean + each for each in draw.shuffled([*deviations, -sum(deviations, Fraction(0))])])
     return Training(samples=transpose(bands), covariance=draw.difficulty == "hard", name=draw.pick(*COVERS))
 
 
@@ -70,6 +70,8 @@ def _per_band(
 )
 def fit(given: Training) -> Question:
     bands, n = transpose(given.samples), len(given.samples)
+    if not 2 <= n <= MOST_PIXELS:
+        raise ValueError(f"There should be from 2 to {MOST_PIXELS} samples.")
     if not 1 + given.covariance <= len(bands) <= MOST_BANDS:
         raise ValueError(f"Each sample should have from {1 + given.covariance} to {MOST_BANDS} bands.")
     found = fit_gaussian(given.samples)

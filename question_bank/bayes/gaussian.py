@@ -105,10 +105,12 @@ def gaussian(given: Pixel, step: Step) -> Question:
         squares = " + ".join(
             rf"({num(a)} - {factor(m)})^2 / (2 \cdot {factor(v)})" for a, m, v in zip(x, means, variances)
         )
-        roots = r" \, ".join(rf"(2 \pi \cdot {factor(v)})^{{1/2}}" for v in variances)
+        spread = r" \cdot ".join(map(factor, variances))
         lines.append(
-            rf"- {name}: the exponent is minus ${squares} {equals(each.exponent)}$, and the divisor is ${roots} {equals(each.normaliser)}$. "
-            rf"So $p(x \mid c) \approx {num(each.decay, figures=4)} / {num(each.normaliser, figures=4)} {equals(each.value)}$."
+            f"{name}:\n\n- $E = {squares} {equals(each.exponent)}$\n"
+            rf"- $Z = (2 \pi)^{{{num(Fraction(len(x), 2))}}} \cdot ({spread})^{{0.5}} {equals(each.normaliser)}$"
+            f"\n- $e^{{-E}} / Z "
+            rf"\approx {num(each.decay, figures=4)} / {num(each.normaliser, figures=4)} {equals(each.value)}$"
         )
     scores = ", ".join(f"{name} {num(value, figures=FIGURES)}" for name, value in zip(classes, weighted(likelihoods)))
     # Twice each exponent is listed too, so that the list does not give the exponents away.
@@ -135,7 +137,8 @@ def gaussian(given: Pixel, step: Step) -> Question:
         ],
         solution=[
             f"$${FORMULA}$$",
-            "\n".join(lines),
+            "Write this as $e^{-E} / Z$, where $E$ adds up the bands' exponents and $Z$ multiplies their roots.",
+            *lines,
             (f"Multiply by the priors: {scores}. The highest product" if given.priors else "The highest likelihood")
             + f" is that of {label.value}.",
         ],

@@ -36,7 +36,7 @@ class Counts(Givens):
     class_counts: list[Positive]
     matching_counts: Cosmetic[dict[Name, list[Count]]] = Field(min_length=1, max_length=20)
     smoothing: Count = 0
-    values: int = Field(2, ge=2)
+    values: int = Field(default=2, ge=2)
 
 
 def draw_counts(draw: Draw) -> Counts:
@@ -85,6 +85,7 @@ def naive(given: Counts, step: Step) -> Question:
         if added
         else "Estimate the priors and the features' probabilities from the counts, without smoothing."
     )
+    rows: list[list[Real | str]] = [[name, *row] for name, row in given.matching_counts.items()]
     lines = []
     for index, (name, total) in enumerate(zip(classes, totals)):
         shares = [
@@ -96,9 +97,7 @@ def naive(given: Counts, step: Step) -> Question:
     return Question(
         "The table counts the training patches of each class, and those among them that show each feature value. "
         f"A new patch $x$ shows every value listed. Classify it with naive Bayes. {method}",
-        table(
-            ["Patches", *classes], [["in all", *totals], *([name, *row] for name, row in given.matching_counts.items())]
-        ),
+        table(["Patches", *classes], [["in all", *totals], *rows]),
         parts=[
             Vector(
                 "joint",

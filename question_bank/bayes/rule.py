@@ -15,6 +15,7 @@ from quizgen.authoring import (
     Question,
     Step,
     factor,
+    plural,
     table,
     template,
     terms,
@@ -36,7 +37,7 @@ class Alarms(Givens):
     classes: Cosmetic[Classes]
     priors: list[Probability]
     rates: list[Probability]
-    alarms: list[bool] = Field([True], min_length=1, max_length=10)
+    alarms: list[bool] = Field(default=[True], min_length=1, max_length=10)
     item: Cosmetic[Name] = "item"
 
 
@@ -74,7 +75,8 @@ def rule(given: Alarms, step: Step) -> Question:
             ["Class", *classes],
             [["Prior probability", *priors], ["Probability of an alarm, given the class", *given.rates]],
         ),
-        f"One {given.item} is picked at random and inspected. The outcome $x$ is {outcomes}.",
+        f"One {given.item} is picked at random and inspected {plural(len(given.alarms), 'time') if repeated else 'once'}. "
+        f"The outcome $x$ is {outcomes}.",
         parts=[
             Number(
                 "evidence",

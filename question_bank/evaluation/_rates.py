@@ -5,6 +5,8 @@ from fractions import Fraction
 
 from quizgen.authoring import Follows, Number, Real, num
 
+Mistakes = Mapping[str, Real | Callable[[], Real]]
+
 PLACES = 3
 PRECISION = r"\text{precision} = TP / (TP + FP)"
 RECALL = r"\text{recall} = TP / (TP + FN)"
@@ -18,10 +20,15 @@ def rate(
     name: str,
     prompt: str,
     value: Real,
-    mistakes: Mapping[str, Real | Callable[[], Real]],
+    mistakes: Mistakes,
     follows: Follows | None = None,
 ) -> Number:
     return Number(name, prompt, value, places=PLACES, proportion=True, mistakes=mistakes, follows=follows)
+
+
+def numbered(images: int) -> list[str]:
+    """The header of a table with one column for each image."""
+    return ["Image", *map(str, range(1, images + 1))]
 
 
 def result(value: Real) -> str:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Annotated
 
-from question_bank.evaluation._rates import ERROR_RATE, quotient, rate
+from question_bank.evaluation._rates import ERROR_RATE, numbered, quotient, rate
 from quizgen.authoring import Block, Count, Draw, Field, Givens, Question, table, template
 from quizgen.solvers.evaluation import commonest, matches
 
@@ -40,7 +40,7 @@ def draw_predictions(draw: Draw) -> Predictions:
 
 
 def _shown(caption: str, labels: list[int], predictions: list[int]) -> Block:
-    return table([], [["True", *labels], ["Predicted", *predictions]], caption=caption)
+    return table(numbered(len(labels)), [["True label", *labels], ["Prediction", *predictions]], caption=caption)
 
 
 @template(
@@ -104,7 +104,7 @@ def accuracy(given: Predictions) -> Question:
             f"The most frequent training label is {label}. Predicting it for every test image scores ${quotient(hits, unseen)}$."
         )
     return Question(
-        "A classifier is fitted to a training set, and then run on that set and on a test set. Each column gives the class labels of one image.",
+        "A classifier is fitted to a training set, and then run on that set and on a separate test set.",
         _shown("Training set", given.train_labels, given.train_predictions),
         _shown("Test set", given.test_labels, given.test_predictions),
         parts=parts,

@@ -9,6 +9,7 @@ from question_bank.evaluation._rates import (
     PLACES,
     PRECISION,
     RECALL,
+    Mistakes,
     quotient,
     rate,
     result,
@@ -54,7 +55,7 @@ def confusion(given: Confusion, step: Step) -> Question:
         "Divided by the row and the column together.": overlap,
         "Counted the true negatives as well.": own.accuracy,
     }
-    wrong_accuracy = {
+    wrong_accuracy: Mistakes = {
         ERROR_RATE: 1 - accuracy,
         "Counted the correct images of one class alone.": Fraction(own.tp, total),
         "Merged all the other classes into one.": own.accuracy,
@@ -90,7 +91,7 @@ def confusion(given: Confusion, step: Step) -> Question:
     if given.macro:
         recalls = [step(each.recall) for each in outcomes]
         mean = sum(recalls) / len(classes)
-        wrong_mean = {
+        wrong_mean: Mistakes = {
             "Weighted the classes by their sizes, which gives the accuracy.": accuracy,
             "Averaged the precisions.": lambda: sum(each.precision for each in outcomes) / len(classes),
             "Gave the recall of one class.": recall,

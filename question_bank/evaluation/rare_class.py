@@ -105,7 +105,7 @@ def rare_class(given: Report) -> Question:
         follows = Follows("tp", "fp", by=lambda hits, alarms: Fraction(hits) / (hits + alarms))
         last = rate("precision", "What is the detector's precision?", found.precision, wrong, follows)
         closing = f"${PRECISION} = {quotient(tp, tp + fp)}$."
-    wrong_tp = {
+    wrong_tp: dict[str, Real] = {
         "Gave the false negatives.": found.fn,
         "Applied the recall to all the images.": given.recall * total,
         "Gave all the actual positives.": positives,

@@ -3,7 +3,7 @@
 from dataclasses import astuple
 from fractions import Fraction
 
-from question_bank.evaluation._rates import FALSE_POSITIVE_RATE, GAVE_PRECISION, RECALL, quotient, rate
+from question_bank.evaluation._rates import FALSE_POSITIVE_RATE, GAVE_PRECISION, RECALL, numbered, quotient, rate
 from quizgen.authoring import (
     AnyPart,
     Draw,
@@ -120,7 +120,10 @@ def threshold(given: Scores) -> Question:
     return Question(
         f"A detector scores {len(scores)} images. "
         f"It predicts positive (+) when the score is at least ${num(given.threshold)}$, and negative (−) otherwise.",
-        table([], [["Score", *scores], ["True class", *("$+$" if each else "$-$" for each in positive)]]),
+        table(
+            numbered(len(scores)),
+            [["Score", *scores], ["True class", *("$+$" if each else "$-$" for each in positive)]],
+        ),
         parts=parts,
         solution=solution,
         flaws={"One of the four outcomes does not occur.": not (tp and fp and fn and tn)},

@@ -47,7 +47,7 @@ def wrong_tables(model: Model, observed: Sequence[int], combine: Combine) -> dic
         TRANSPOSED: trellis(replace(model, transition=transpose(model.transition)), observed, combine).values,
         NO_INITIAL: trellis(replace(model, initial=[1] * size), observed, combine).values,
         NO_EMISSION: trellis(blind, [0] + [1] * (len(observed) - 1), combine).values,
-        "Used the first observation at every step.": trellis(model, observed[:1] * len(observed), combine).values,
+        "Used the first observation at every step.": trellis(model, [observed[0]] * len(observed), combine).values,
     }
 
 

@@ -1,5 +1,7 @@
 """Where a Markov chain will be, with nothing observed."""
 
+from collections.abc import Sequence
+
 from question_bank.hmm._model import STORIES, TRANSPOSED, draw_transition, indices, short, transition_cells
 from quizgen.authoring import (
     AnyPart,
@@ -13,6 +15,7 @@ from quizgen.authoring import (
     Name,
     Positive,
     Question,
+    Real,
     Vector,
     factor,
     num,
@@ -85,7 +88,7 @@ def chain(given: Chain) -> Question:
         )
     if given.stationary:
         steady = stationary(rows)
-        mistakes = {
+        mistakes: dict[str, Sequence[Real]] = {
             "Averaged the rows of the transition table.": [sum(column) / len(rows) for column in transpose(rows)],
             "Gave each state another state's share.": steady[::-1],
             "Stopped after a few steps.": history[moves],

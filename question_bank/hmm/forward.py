@@ -1,7 +1,5 @@
 """The probability of a sequence of observations."""
 
-from math import prod
-
 from question_bank.hmm._model import Observations, described, draw_observations, short
 from question_bank.hmm._trellis import figures, require_steady_rounding, table_part, working, wrong_tables
 from quizgen.authoring import Draw, Follows, Number, Question, Step, template
@@ -41,7 +39,7 @@ def forward(given: Observations, step: Step) -> Question:
                     **{diagnosis: sum(values[-1]) for diagnosis, values in wrong.items()},
                     "Took the largest entry of the last step, and not the sum.": max(last),
                     "Added up the entries of every step.": sum(map(sum, found.values)),
-                    "Multiplied the totals of all the steps.": prod(map(sum, found.values)),
+                    "Averaged the entries of the last step.": sum(last) / len(last),
                 },
                 follows=Follows("alpha", by=lambda values: sum(values[-1])),
             ),

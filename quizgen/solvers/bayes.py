@@ -121,5 +121,7 @@ def threshold(means: Exacts, variance: Fraction, ratio: Fraction, step: Step = u
     first, second = means
     if first == second:
         raise ValueError("The classes have the same mean, so no threshold separates them.")
+    if variance > 10**12 * abs(second - first):
+        raise ValueError("The means are too close, for this variance, to compute a threshold. Rescale the feature.")
     log_ratio = step(log(step(ratio)))
     return Threshold((first + second) / 2, log_ratio, step(variance * log_ratio / (second - first)))
