@@ -54,7 +54,7 @@ class Roster:
 
 def parse_roster(content: bytes, name: str) -> Roster:
     """The students in a file's content, in its order. `name` is what messages call the file."""
-    table = read_table(content, name, _field, MOST_ROSTER_BYTES)
+    table = read_table(content, name, lambda cell: bool(field_of(cell)), MOST_ROSTER_BYTES)
     notices = list(table.notices)
     found = (
         _from_columns(table.header, table.rows, name, notices)
@@ -90,14 +90,15 @@ def sample_roster(count: int, seed: str) -> list[Student]:
     return students
 
 
-def _field(heading: str) -> str | None:
+def field_of(heading: str) -> str | None:
+    """What a column with this heading says about a student."""
     return _FIELDS.get(heading_key(heading))
 
 
 def _columns(header: Row, name: str) -> dict[str, int]:
     columns: dict[str, int] = {}
     for index, heading in enumerate(header.cells):
-        field = _field(heading)
+        field = field_of(heading)
         if field and columns.setdefault(field, index) != index and field not in ("section", "group"):
             first = columns[field]
             raise QuizgenError(
@@ -163,7 +164,7 @@ def _why_left_out(row: Row, known: dict[str, str]) -> str:
     names = [known[field] for field in ("name", "first_name", "last_name") if known.get(field)]
     filled = [cell for cell in row.cells if cell]
     identified = any(known.get(field) for field in _IDS)
-    if all(_field(value) for value in known.values() if value) and (names or identified) and len(filled) > len(names):
+    if all(field_of(value) for value in known.values() if value) and (names or identified) and len(filled) > len(names):
         return "it repeats the header"
     if not known.get("student_id") and (not (names or identified) or heading_key("".join(names)) in _NOT_STUDENTS):
         return "it is not a student"

@@ -27,6 +27,9 @@ _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad\x1a"))
 _END = "\uffff"
 _SAVE_AS = "Save it as CSV UTF-8 or as xlsx."
 
+Weigh = Callable[[str], int]
+"""How surely a cell is a heading; 0 for one that is not known."""
+
 
 class NumberCell(str):
     """A workbook's number. Its point is a decimal point in every country, and any leading zeros are gone."""
@@ -63,16 +66,16 @@ def heading_key(text: str) -> str:
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text[:200]).casefold()))
 
 
-def read_table(content: bytes, name: str, is_heading: Callable[[str], object], limit: int = MOST_BYTES) -> Table:
-    """The header is the row with the most cells that `is_heading` knows. It decides the separator, or the sheet."""
+def read_table(content: bytes, name: str, weigh: Weigh, limit: int = MOST_BYTES) -> Table:
+    """The header is the row whose cells weigh most. It decides the separator, or the sheet."""
     if len(content) > limit:
         raise QuizgenError(f"{name} is larger than {limit:,} bytes, which is the limit.")
     notices: list[str] = []
     read = _from_workbook if content.startswith(_WORKBOOKS) else _from_text
-    rows = read(content, name, is_heading, notices)
+    rows = read(content, name, weigh, notices)
     if not rows:
         raise QuizgenError(f"{name} is empty.")
-    known, at = _header(rows, is_heading)
+    known, at = _header(rows, weigh)
     if not known:
         return Table(None, rows, notices)
     header, body = rows[at], rows[at + 1 :]
@@ -88,9 +91,9 @@ def read_table(content: bytes, name: str, is_heading: Callable[[str], object], l
     return Table(header, [Row(row.number, [*row.cells, *[""] * (width - len(row.cells))]) for row in body], notices)
 
 
-def _header(rows: Sequence[Row], is_heading: Callable[[str], object]) -> tuple[int, int]:
-    """How many headings the likeliest row has, and its index."""
-    counts = [sum(bool(is_heading(cell)) for cell in row.cells if cell) for row in rows[:HEADER_WITHIN]] or [0]
+def _header(rows: Sequence[Row], weigh: Weigh) -> tuple[int, int]:
+    """The weight of the likeliest row, and its index."""
+    counts = [sum(weigh(cell) for cell in row.cells if cell) for row in rows[:HEADER_WITHIN]] or [0]
     return max(counts), counts.index(max(counts))
 
 
@@ -102,7 +105,7 @@ def _check_size(name: str, rows: int, columns: int) -> None:
         )
 
 
-def _from_text(content: bytes, name: str, is_heading: Callable[[str], object], notices: list[str]) -> list[Row]:
+def _from_text(content: bytes, name: str, weigh: Weigh, notices: list[str]) -> list[Row]:
     from charset_normalizer import from_bytes
 
     decoded = from_bytes(content).best()
@@ -114,7 +117,7 @@ def _from_text(content: bytes, name: str, is_heading: Callable[[str], object], n
 
     def headings(separator: str) -> int:
         try:
-            return _header(list(islice(_records(text, separator), HEADER_WITHIN)), is_heading)[0]
+            return _header(list(islice(_records(text, separator), HEADER_WITHIN)), weigh)[0]
         except csv.Error:
             return 0
 
@@ -153,7 +156,7 @@ def _text(cell: str) -> str:
     return unicodedata.normalize("NFC", cell)
 
 
-def _from_workbook(content: bytes, name: str, is_heading: Callable[[str], object], notices: list[str]) -> list[Row]:
+def _from_workbook(content: bytes, name: str, weigh: Weigh, notices: list[str]) -> list[Row]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     sheets: dict[str, list[Row]] = {}
@@ -165,14 +168,15 @@ def _from_workbook(content: bytes, name: str, is_heading: Callable[[str], object
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
                 sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 _check_size(name, *(sheet.end or (0, 0)))
-                values = enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True), 1)
-                rows = [Row(number, kept) for number, cells in values if (kept := _trimmed(list(map(_value, cells))))]
+                values: Sequence[Sequence[object]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+                trimmed = (_trimmed(list(map(_value, cells))) for cells in values)
+                rows = [Row(number, cells) for number, cells in enumerate(trimmed, 1) if cells]
                 sheets |= {about.name: rows} if rows else {}
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
         raise QuizgenError(f"{name} is damaged, has a password, or is not a spreadsheet. {_SAVE_AS}") from None
-    headings = {title: _header(rows, is_heading)[0] for title, rows in sheets.items()}
+    headings = {title: _header(rows, weigh)[0] for title, rows in sheets.items()}
     chosen = max(headings, key=headings.__getitem__, default="")
-    if others := [title for title in sheets if title != chosen and headings[title] >= min(headings[chosen], 2)]:
+    if others := [title for title in sheets if title != chosen and 2 * headings[title] >= headings[chosen]]:
         notices.append(f"Only the sheet '{chosen}' of {name} was read, and not '{others[0]}'.")
     return sheets.get(chosen, [])
 

@@ -44,3 +44,19 @@ fingerprints = Table(
     Column("fingerprint", Text, primary_key=True, index=True),
     sqlite_with_rowid=False,
 )
+
+scripts = Table(
+    "scripts",
+    metadata,
+    Column("paper_id", ForeignKey("papers.id", ondelete="CASCADE"), primary_key=True),
+    Column("sitter", Text, primary_key=True),  # empty, unless students who share a version are told apart by it
+    Column("script", Text, nullable=False),  # the Script, as JSON
+)
+
+corrections = Table(
+    "corrections",
+    metadata,
+    Column("quiz_id", ForeignKey("quizzes.id", ondelete="CASCADE"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("correction", Text, nullable=False),  # the Correction, as JSON
+)

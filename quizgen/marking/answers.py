@@ -1,0 +1,85 @@
+"""What a typed answer means. Whatever could be read in two ways is refused, for a person to look at."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from fractions import Fraction
+
+from quizgen.marking.arithmetic import Unreadable, evaluate
+from quizgen.marking.tidying import tidied
+from quizgen.marking.typed_numbers import read_numbers
+from quizgen.marking.typed_picks import read_choice, read_sequence
+from quizgen.questions.posed import ChoicePart, NumericPart, Part, Picks, SequencePart
+
+LONGEST_ANSWER = 4_000
+"""In characters. It holds for written answers too."""
+
+Closed = NumericPart | ChoicePart | SequencePart
+"""A part that can be marked without a person."""
+Reading = list[Fraction | None] | Picks
+Typed = str | int | float | Decimal | Fraction | Sequence["Typed"] | None
+"""An answer as text, or as the contents of its boxes: a list, or a list of rows."""
+
+_LEFT_EMPTY = {"", "-", "--", "–", "—", "−", "_", "blank"}
+_AWARD = re.compile(r"(.{1,20}?) ?(pts?|marks?|points?)\.?", re.I)
+_DATE = re.compile(
+    r"\d{1,4}([-/])\d{1,2}\1\d{1,4}(?:[ t].*)?|\d\d?\.\d\d?\.(?:\d\d|\d{4})?|0\d[-/]\d+|\d\d?[-/]0\d|\d\d?-(?:\d\d?|\d{4})"
+    r"|(?:\d\d?[-./ ]*)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}[-./, \d]*|.*\d:\d\d.*"
+)
+_A_DATE = "it looks like a date or a time, which a spreadsheet may have made of the answer"
+
+
+def left_empty(text: str) -> bool:
+    return text.strip().lower() in _LEFT_EMPTY
+
+
+def read_answer(part: Closed, text: str) -> Reading:
+    """Numbers row by row, or the indices of the options or items. Raises `Unreadable`."""
+    if len(text) > LONGEST_ANSWER:
+        raise Unreadable(f"an answer may have at most {LONGEST_ANSWER:,} characters")
+    text = tidied(text)
+    if isinstance(part, NumericPart):
+        if _DATE.fullmatch(text.lower()):
+            raise Unreadable(_A_DATE)
+        return read_numbers(part, text.lower())
+    try:
+        return read_choice(part, text) if isinstance(part, ChoicePart) else read_sequence(part, text)
+    except Unreadable:
+        if _DATE.fullmatch(text.lower()):
+            raise Unreadable(_A_DATE) from None
+        raise
+
+
+def is_award(part: Part, text: str) -> bool:
+    """`2 pts`. Where the question asks how many points there are, `2 points` is an answer."""
+    found = _AWARD.fullmatch(text) if text[-1:].lower() in "stk." else None
+    if not found or not re.fullmatch(r"[-−+\d.,/½¼¾ ]+", found[1]):
+        return False
+    return (
+        part.kind == "written" or found[2].lower() in ("pt", "pts") or found[2].lower()[:4] not in part.prompt.lower()
+    )
+
+
+def read_award(text: str, most: Decimal) -> Fraction:
+    found = _AWARD.fullmatch(text)
+    points = evaluate(tidied(found[1] if found else text).replace(",", "."))
+    if not 0 <= points <= most:
+        raise Unreadable(f"this part takes 0 to {most} pts")
+    return points
+
+
+def as_text(part: Part, value: Typed) -> str:
+    """A Python value as a person would type it."""
+    if value is None:
+        return ""
+    if isinstance(value, str) or not isinstance(value, Sequence):
+        return str(value).strip()
+
+    def box(cell: Typed) -> str:
+        text = "" if cell is None else str(cell).strip()
+        return ("".join(text.split()) if isinstance(part, NumericPart) else text) or "_"
+
+    rows = [" ".join(map(box, row)) if isinstance(row, list | tuple) else box(row) for row in value]
+    if part.kind == "choices":
+        rows = [row for row in rows if row != "_"]
+    return "; ".join(rows) if "".join(rows).strip("_ ") else ""
