@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import partial
 from math import ceil, floor
 from typing import Annotated
 
@@ -13,6 +14,8 @@ Points = Annotated[list[Features], Field(min_length=2, max_length=26)]
 """As many as a list of options has letters."""
 
 Line = tuple[Sequence[Real], Sequence[Real]]
+# Places on the picture are complex numbers, in points.
+_CLEAR = 5.5
 _BESIDE = (8 - 7j, -8 - 7j, 8 + 7j, -8 + 7j, 10.5, -10.5, -10.1j, 10.1j)
 
 CLASSES = (
@@ -102,13 +105,14 @@ def mark_points(
     taken = [complex(*canvas.at(point)) for _, point, _ in marks]
     ends = [(complex(*canvas.at(start)), complex(*canvas.at(end))) for start, end in lines]
 
-    def clearance(spot: complex) -> float:
+    def clearance(own: complex, shift: complex) -> float:
+        spot = own + shift
         to_lines = [abs(((spot - start) / (end - start)).imag * (end - start)) for start, end in ends if start != end]
-        return min(5.5, *to_lines, *(abs(spot - other) - 4.5 for other in taken))
+        return min([_CLEAR, *to_lines, *(abs(spot - other) - 8 for other in taken if other != own)])
 
     for (name, point, marker), centre in zip(marks, taken[:]):
-        spots = [centre + shift for shift in _BESIDE]
-        spot = next((each for each in spots if clearance(each) == 5.5), None) or max(spots, key=clearance)
-        taken.append(spot)
+        room = partial(clearance, centre)
+        shift = next((each for each in _BESIDE if room(each) == _CLEAR), None) or max(_BESIDE, key=room)
+        taken.append(centre + shift)
         canvas.mark(point, marker)
-        canvas.text(point, name, shift=((spot - centre).real, (spot - centre).imag), size=7)
+        canvas.text(point, name, shift=(shift.real, shift.imag), size=7)
