@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
+import quizgen
 from quizgen.cli import options
 from quizgen.cli.console import printing, report
 
@@ -47,9 +48,7 @@ def bank(
     """
     formats = formats or ["moodle"]
     with printing(workers, formats) as (printer, progress):
-        from quizgen.jobs import banks
-
-        made = banks.bank(
+        made = quizgen.bank(
             topic or (),
             template=template or (),
             blueprint=blueprint,

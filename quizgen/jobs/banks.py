@@ -1,14 +1,17 @@
 """Making a question bank for an LMS, and adding to it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from itertools import count as numbers_from
 from pathlib import Path
 from typing import Any
 
+from msgspec import json
 from msgspec.structs import replace
 
 from quizgen.export.interface import Progress, Run, no_progress
+from quizgen.export.lms.forking import under_way
 from quizgen.export.printer import Printer
 from quizgen.jobs.browsing import Templates, catalogue
 from quizgen.jobs.exporting import Made, checked_formats, write_files
@@ -18,12 +21,13 @@ from quizgen.jobs.requests import Request, from_quiz
 from quizgen.questions.catalogue import Catalogue
 from quizgen.questions.chance import Difficulty
 from quizgen.questions.errors import QuizgenError
-from quizgen.questions.posed import Style
-from quizgen.quizzes.banks import fewer_distinct, grown, is_varied, varied_slots
+from quizgen.questions.posed import Style, Variant
+from quizgen.questions.template import Template
+from quizgen.quizzes.banks import fewer_distinct, grown, is_varied, more_variants, varied_slots
 from quizgen.quizzes.blueprint import MOST_VERSIONS, Blueprint, check_size
 from quizgen.quizzes.codes import new_code, read_code
 from quizgen.quizzes.dealing import Dealer
-from quizgen.quizzes.quiz import Quiz
+from quizgen.quizzes.quiz import Quiz, Slot
 
 
 def bank(
@@ -63,7 +67,7 @@ def bank(
     taken = avoided(avoids, db)
     output = Output(Path(out)) if out and names else None
     if empty:
-        quiz, notices = grown(empty, variants, known, taken, lambda done: progress("Drawing", done, len(empty.slots)))
+        quiz, notices = _grown(empty, variants, known, taken, run, partial(_open_store, db))
         quiz = replace(quiz, founders=len(quiz.papers))
     else:
         quiz = draw_quiz(request, known, seed, "bank", [None] * variants, avoids, taken, progress)
@@ -101,12 +105,10 @@ def add_variants(
         check_size(len(before.slots), len(before.papers) + count)
         output = Output(Path(out)) if out and names else None
         from_quiz(before, known)  # loads the templates that its blueprint names
-        taken = quizzes.used_fingerprints(connection, before.avoids)
+        taken = quizzes.used_fingerprints(connection, before.avoids, missing_ok=True)
         if is_varied(before):
             taken |= quizzes.used_fingerprints(connection, [before.code])
-            quiz, notices = grown(
-                before, count, known, taken, lambda done: progress("Drawing", done, len(before.slots))
-            )
+            quiz, notices = _grown(before, count, known, taken, run)
         else:
             quiz = _dealt_further(before, count, known, taken, progress)
             notices = fewer_distinct(quiz, quiz.papers[-count:])
@@ -133,6 +135,30 @@ def _empty_bank(request: Request, known: Catalogue, seed: str, avoids: Sequence[
         founders=0,
         avoids=tuple(avoids),
     )
+
+
+def _grown(
+    bank: Quiz, count: int, known: Catalogue, taken: set[str], run: Run, meanwhile: Callable[[], object] = object
+) -> tuple[Quiz, list[str]]:
+    def drawn(slot: Slot, template: Template[Any]) -> bytes:
+        return json.encode(more_variants(bank, slot, template, count, taken))  # far quicker to pass on than a pickle
+
+    tasks = [partial(drawn, slot, known.template(slot.template)) for slot in bank.slots]
+    columns = []
+    with under_way(tasks, count * len(tasks), run.printer) as results:
+        meanwhile()
+        for result in results:
+            columns.append(json.decode(result, type=list[Variant]))
+            run.progress("Drawing", len(columns), len(tasks))
+    return grown(bank, count, columns)
+
+
+def _open_store(db: str | Path | None) -> None:
+    """Importing SQLAlchemy and setting up a new store take as long as drawing a thousand variants."""
+    from quizgen.store import database
+
+    with database.writing(database.store_path(db), create=True):
+        pass
 
 
 def _dealt_further(quiz: Quiz, count: int, known: Catalogue, taken: set[str], progress: Progress) -> Quiz:

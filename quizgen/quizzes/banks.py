@@ -4,7 +4,7 @@ Version n holds each template's nth variant, so a template that has run out is m
 """
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from decimal import Decimal
 from hashlib import blake2b
 from itertools import islice
@@ -46,14 +46,16 @@ def varied_slots(entry: Entry, catalogue: Catalogue) -> tuple[Slot, ...]:
     )
 
 
-def grown(
-    bank: Quiz, count: int, catalogue: Catalogue, taken: Collection[str], on_slot: Callable[[int], object]
-) -> tuple[Quiz, list[str]]:
-    """The bank with up to `count` more variants in each slot, none of them `taken`, and what ran short."""
-    start, used = len(bank.papers) + 1, set(taken)
+def more_variants(bank: Quiz, slot: Slot, template: Template[Any], count: int, taken: Collection[str]) -> list[Variant]:
+    """Up to `count` that are not `taken`. No slot's variants depend on another's, so slots can be drawn side by side."""
+    return list(islice(_variants(bank, slot, template, len(bank.papers) + 1, set(taken)), count))
+
+
+def grown(bank: Quiz, count: int, drawn: Iterable[Sequence[Variant]]) -> tuple[Quiz, list[str]]:
+    """The bank with each slot's new variants, and what ran out before `count`."""
+    start = len(bank.papers) + 1
     slots, columns, short = [], [], []
-    for done, slot in enumerate(bank.slots, 1):
-        variants = list(islice(_variants(bank, slot, catalogue.template(slot.template), start, used), count))
+    for slot, variants in zip(bank.slots, drawn, strict=True):
         if len(variants) < count:
             short.append(f"{slot.template} ({len(variants) or 'none'})")
         if variants and not slot.points:
@@ -61,7 +63,6 @@ def grown(
         if slot.points:
             slots.append(slot)
             columns.append([item_of(slot, variant) for variant in variants])
-        on_slot(done)
     if not any(columns):
         raise QuizgenError(
             f"No new variant is left of {', '.join(slot.template for slot in bank.slots)}. "

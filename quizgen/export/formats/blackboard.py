@@ -6,10 +6,10 @@ from functools import partial
 from quizgen.export.interface import File, Run
 from quizgen.export.lms import fields, formulas, wording
 from quizgen.export.lms.blanks import WHOLE_NUMBERS, bracketed
-from quizgen.export.lms.changes import NO_INSTRUCTIONS, CannotCarry, Conversion, Note
-from quizgen.export.lms.narrowing import Narrower, Room, is_one_number
+from quizgen.export.lms.changes import NO_INSTRUCTIONS, CannotCarry, Note, converted
+from quizgen.export.lms.narrowing import Room, is_one_number, narrowed
 from quizgen.export.lms.pictures import figures_in
-from quizgen.export.lms.pools import Entry, file_stem, pools_of
+from quizgen.export.lms.pools import Entry, Pool, file_stem, pools_of
 from quizgen.export.lms.writer import COMPACT, Writer
 from quizgen.export.names import slug
 from quizgen.questions.posed import ChoicePart, NumericPart, SequencePart, WrittenPart
@@ -22,20 +22,17 @@ _LETTERS = "<p><small>Type one letter in each blank.</small></p>"
 
 
 def files(quiz: Quiz, run: Run) -> Iterator[File]:
-    pools = pools_of(quiz, run)
-    conversion, stem = Conversion("Blackboard", quiz, run, pools), file_stem("blackboard", quiz, run)
+    stem = file_stem("blackboard", quiz, run)
     writer = Writer(lambda *formula: _without_brackets(formulas.mathml(*formula)), COMPACT, guard=_without_brackets)
     uploads: dict[str, list[bytes]] = {}
     pooled = len(quiz.papers) > 1 and run.whole_class
-    for pool in pools:
-        lines = conversion.each(pool, partial(_line, Narrower(pool, _ROOM), writer))
+    for pool, lines in converted("Blackboard", quiz, run, pools_of(quiz, run), partial(_line, writer)):
         uploads.setdefault(f"{stem}-{slug(pool.name, 'pool')}" if pooled else stem, []).extend(lines)
-    conversion.finish()
-    conversion.tell(
-        "The upload has no place for marks, titles, feedback or solutions. Set the marks, and part marks, in the test."
+    run.notices.append(
+        "Blackboard: The upload has no place for marks, titles, feedback or solutions. Set marks and part marks in the test."
     )
     if quiz.form.instructions:
-        conversion.tell(NO_INSTRUCTIONS)
+        run.notices.append(f"Blackboard: {NO_INSTRUCTIONS}")
     for name, upload in uploads.items():
         for number, start in enumerate(range(0, len(upload), MOST_LINES), 1):
             part = f"-part-{number}" * (len(upload) > MOST_LINES)
@@ -47,11 +44,11 @@ def _without_brackets(html: str) -> str:
     return html.replace("[", "&#91;").replace("]", "&#93;")
 
 
-def _line(narrower: Narrower, writer: Writer, entry: Entry, note: Note) -> bytes:
+def _line(writer: Writer, pool: Pool, entry: Entry, note: Note) -> bytes:
     """In ASCII, with entities for the rest, because the upload does not say which encoding it reads."""
     if figures_in(entry.body):
         raise CannotCarry("it shows a figure, and the upload has no place for one.")
-    cells = _cells(narrower.fitted(entry, note), writer)
+    cells = _cells(narrowed(entry, pool, _ROOM, note), writer)
     line = "\t".join(cell.replace("\t", "&#9;").replace("\r", "").replace("\n", "&#10;") for cell in cells)
     return line.encode("ascii", "xmlcharrefreplace")
 

@@ -1,19 +1,19 @@
 """Brightspace's question CSV. It has no numeric type, so numbers are asked as multiple choice."""
 
 import csv
+import re
 from collections.abc import Iterator
-from functools import partial
 from io import StringIO
 
 from msgspec.structs import replace
 
 from quizgen.export.interface import File, Run
 from quizgen.export.lms import fields, formulas, wording
-from quizgen.export.lms.changes import NO_INSTRUCTIONS, CannotCarry, Conversion, Note
-from quizgen.export.lms.narrowing import Narrower, Room
+from quizgen.export.lms.changes import NO_INSTRUCTIONS, CannotCarry, Note, converted
+from quizgen.export.lms.narrowing import Room, narrowed
 from quizgen.export.lms.package import Package
-from quizgen.export.lms.pictures import Pictures, figures_in
-from quizgen.export.lms.pools import Entry, Ids, file_stem, one_line, pools_of
+from quizgen.export.lms.pictures import figures_in, file_name, pictures
+from quizgen.export.lms.pools import Entry, Pool, file_stem, one_line, pools_of
 from quizgen.export.lms.writer import COMPACT, Writer
 from quizgen.export.text import plain_text
 from quizgen.questions.posed import ChoicePart, SequencePart, WrittenPart
@@ -22,44 +22,38 @@ from quizgen.quizzes.quiz import Quiz
 COLUMNS = 5
 _ROOM = Room(number=False, blanks=0)
 _FOLDER = "quizgen-figures/"
+_NOT_PLAIN = re.compile(r"[<&\r\n]|^[\s=+@-]")
 Rows = Iterator[list[str]]
 
 
 def files(quiz: Quiz, run: Run) -> Iterator[File]:
-    pools = pools_of(quiz, run)
-    conversion, stem = Conversion("Brightspace", quiz, run, pools), file_stem("brightspace", quiz, run)
-    questions, text = _Questions(), StringIO()
+    stem, text, package = file_stem("brightspace", quiz, run), StringIO(), Package()
     table = csv.writer(text)
-    for pool in pools:
-        for rows in conversion.each(pool, partial(questions.rows, Narrower(pool, _ROOM))):
+    for _, made in converted("Brightspace", quiz, run, pools_of(quiz, run), _Questions().question):
+        for rows, figures in made:
             table.writerows(row + [""] * (COLUMNS - len(row)) for row in [*rows, []])
-    conversion.finish()
+            package.files(_FOLDER, figures)
     if quiz.form.instructions:
-        conversion.tell(NO_INSTRUCTIONS)
+        run.notices.append(f"Brightspace: {NO_INSTRUCTIONS}")
     yield File(f"{stem}.csv", text.getvalue().encode())
-    if figures := questions.pictures.take(run):
-        package = Package()
-        package.files(_FOLDER, figures)
-        conversion.tell(
-            "The CSV cannot hold figures. Before importing it, unzip the figures in the course's Manage Files."
-        )
+    if package.names:
+        run.notices.append("Brightspace: The CSV cannot hold figures. First unzip them in the course's Manage Files.")
         yield File(f"{stem}-figures.zip", package.content())
 
 
 class _Questions:
-    """Every cell of an instructor's text starts with a tag or a label, and so never like a spreadsheet formula."""
+    """Text that starts like a spreadsheet formula gets a tag or a label in front of it."""
 
     def __init__(self) -> None:
-        self.pictures, self._ids = Pictures(_FOLDER), Ids()
         self._writer = Writer(formulas.mathml, COMPACT)
 
-    def rows(self, narrower: Narrower, entry: Entry, note: Note) -> list[list[str]]:
+    def question(self, pool: Pool, entry: Entry, note: Note) -> tuple[list[list[str]], dict[str, bytes]]:
         figures = figures_in(entry.body)
         if len(figures) > 1:
             raise CannotCarry("it shows several figures, and the CSV has a place for one.")
         if figures_in(entry.solution):
             note("Feedback cannot show a figure, so the solution has its description.")
-        entry = narrower.fitted(entry, note)
+        entry = narrowed(entry, pool, _ROOM, note)
         part, area = entry.parts[-1].part, ""
         if isinstance(part, ChoicePart):
             type, answers = "MC" if part.kind == "choice" else "MS", self._options(part, note)
@@ -70,31 +64,29 @@ class _Questions:
             assert isinstance(part, WrittenPart)
             key = wording.feedback(replace(entry, solution=()), self._writer)
             type, answers = "WR", iter([["AnswerKey", _cell(key), "HTML"]])
-        return [
+        rows = [
             ["NewQuestion", type],
-            ["ID", self._ids.of(entry)],
+            ["ID", entry.id],
             ["Title", entry.title],
             ["QuestionText", _cell(wording.stem(entry, self._writer, lambda _: area)), "HTML"],
             ["Points", f"{entry.points:f}"],
-            *(["Image", self.pictures.source(figure)] for figure in figures),
+            *(["Image", _FOLDER + file_name(figure)] for figure in figures),
             *answers,
             ["Feedback", _cell(wording.feedback(entry, self._writer)), "HTML"],
         ]
+        return rows, pictures(figures)
 
     def _options(self, part: ChoicePart, note: Note) -> Rows:
         if part.kind == "choices":
             note("Choose-all-that-apply earns a share for each box rightly ticked or left empty, unlike on paper.")
             yield ["Scoring", "RightAnswers"]
-        for index, option in enumerate(part.options):
+        options = [self._writer.inline(option) for option in part.options]
+        plain = not any(_NOT_PLAIN.search(option) for option in options)
+        for index, option in enumerate(options):
             weight = "0" if index not in part.key else "100" if part.kind == "choice" else "1"
-            why = plain_text(fields.option_feedback(part, index))
-            yield [
-                "Option",
-                weight,
-                _cell(self._writer.inline(option)),
-                "HTML",
-                f"Note: {one_line(why)}" if why else "",
-            ]
+            # This column has no flag to say whether it is HTML, so it holds nothing that could be read as a tag.
+            why = one_line(plain_text(fields.option_feedback(part, index))).replace("<", "＜")
+            yield ["Option", weight, *([option, ""] if plain else [_cell(option), "HTML"]), why and f"Note: {why}"]
 
     def _sides(self, part: SequencePart) -> str:
         """The rows of a matching hold plain text, so its sides are written out in the question and named in the rows."""

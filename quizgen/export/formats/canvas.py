@@ -1,16 +1,15 @@
 """A QTI 1.2 package in Canvas's dialect: one quiz, with a group for each slot that picks one variant."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from xml.etree.ElementTree import Element
 
 from quizgen.export.interface import File, Run
 from quizgen.export.lms import canvas_items, formulas
-from quizgen.export.lms.changes import Conversion, Note
-from quizgen.export.lms.narrowing import Narrower, Room
+from quizgen.export.lms.changes import Note, converted
+from quizgen.export.lms.narrowing import Room, narrowed
 from quizgen.export.lms.package import Package, add, around, manifest, resource, serialised
-from quizgen.export.lms.pictures import Pictures
-from quizgen.export.lms.pools import Entry, Ids, Pool, file_stem, one_line, pools_of, quiz_id
+from quizgen.export.lms.pictures import pictures
+from quizgen.export.lms.pools import Entry, Pool, file_stem, one_line, pools_of, quiz_id
 from quizgen.export.lms.writer import COMPACT, Writer
 from quizgen.quizzes.banks import is_varied
 from quizgen.quizzes.quiz import Quiz
@@ -22,34 +21,34 @@ _SETTINGS_TYPE = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
 
 def files(quiz: Quiz, run: Run) -> Iterator[File]:
     pools = pools_of(quiz, run, cumulative=True)
-    conversion, ids = Conversion("Canvas", quiz, run, pools), Ids()
-    pictures = Pictures(f"%24IMS-CC-FILEBASE%24/{_FOLDER}")
-    writer = Writer(formulas.latex, COMPACT, pictures.source)
-    id, carried = quiz_id(quiz, run, pools), list[Pool]()
+    writer = Writer(formulas.latex, COMPACT, f"%24IMS-CC-FILEBASE%24/{_FOLDER}")
+    id, carried, figures = quiz_id(quiz, run, pools), list[Pool](), dict[str, bytes]()
 
-    def item(narrower: Narrower, entry: Entry, note: Note) -> bytes:
-        entry = narrower.fitted(entry, note)
-        return serialised(canvas_items.item(entry, ids.of(entry), writer, note))
+    def item(pool: Pool, entry: Entry, note: Note) -> tuple[bytes, dict[str, bytes]]:
+        content = canvas_items.item(narrowed(entry, pool, _ROOM, note), writer, note)
+        return content, pictures(entry.body + entry.solution)
+
+    def items(made: Iterator[tuple[bytes, dict[str, bytes]]]) -> Iterator[bytes]:
+        for content, shown in made:
+            figures.update(shown)
+            yield content
 
     def groups() -> Iterator[bytes]:
-        for pool in pools:
-            if items := list(conversion.each(pool, partial(item, Narrower(pool, _ROOM)))):
-                carried.append(pool)
-                group = _group(pool, f"{id}_{pool.number}")
-                yield from around(group, group, items)
+        for pool, made in converted("Canvas", quiz, run, pools, item):
+            carried.append(pool)
+            group = _group(pool, f"{id}_{pool.number}")
+            yield from around(group, group, items(made))
 
     root = Element("questestinterop", xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2")
     section = add(add(root, "assessment", ident=id, title=_title(quiz)), "section", ident="root_section")
     package = Package()
     package.document(f"{id}/{id}.xml", around(root, section, groups()))
-    conversion.finish()
     package.document(f"{id}/assessment_meta.xml", [serialised(_settings(quiz, id, carried, writer))])
-    figures = pictures.take(run)
     package.files(_FOLDER, figures)
     package.document("imsmanifest.xml", [serialised(_manifest(id, list(figures)))])
     if figures:
-        conversion.tell(
-            f"The figures, those of the solutions too, go to the folder {_FOLDER[:-1]} in the course's Files. "
+        run.notices.append(
+            f"Canvas: The figures, those of the solutions too, go to the folder {_FOLDER[:-1]} in the course's Files. "
             "Set it to 'Only available with link', or students can browse them."
         )
     yield File(f"{file_stem('canvas', quiz, run, cumulative=True)}.zip", package.content())

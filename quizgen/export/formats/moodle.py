@@ -2,7 +2,7 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html import escape
 from io import BytesIO
 from xml.etree.ElementTree import Element
@@ -11,38 +11,35 @@ from msgspec.structs import replace
 
 from quizgen.export.interface import File, Run
 from quizgen.export.lms import cloze, fields, formulas, wording
-from quizgen.export.lms.changes import NO_INSTRUCTIONS, PER_POSITION, Conversion, Note
+from quizgen.export.lms.changes import NO_INSTRUCTIONS, PER_POSITION, Note, converted
 from quizgen.export.lms.package import DECLARATION, add, around, serialised
-from quizgen.export.lms.pictures import Pictures, shown_in
-from quizgen.export.lms.pools import Asked, Entry, Ids, Pool, file_stem, one_line, pools_of
+from quizgen.export.lms.pictures import pictures
+from quizgen.export.lms.pools import Asked, Entry, Pool, file_stem, one_line, pools_of
 from quizgen.export.lms.writer import INLINE, Writer
+from quizgen.questions.blocks import Block
 from quizgen.questions.posed import ChoicePart, NumericPart, SequencePart, WrittenPart
 from quizgen.quizzes.banks import difficulty_of
 from quizgen.quizzes.quiz import Quiz
 
 MOST_RIGHT_OPTIONS = 10
 """Moodle refuses a file with any fraction outside its own list, which ends at a tenth."""
+_LONGEST_TAG = 50
 _RISKY_BRACE = re.compile(r"\\[{}]|\{#|\{\d*:")
 
 
 def files(quiz: Quiz, run: Run) -> Iterator[File]:
-    pools = pools_of(quiz, run)
-    conversion, questions = Conversion("Moodle", quiz, run, pools), _Questions()
+    questions = _Questions(quiz)
 
     def everything() -> Iterator[bytes]:
-        for pool in pools:
+        for pool, made in converted("Moodle", quiz, run, pools_of(quiz, run), questions.question):
             yield serialised(_category(quiz, pool))
-            tags = _tags(quiz, pool)
-            for question in conversion.each(pool, questions.question):
-                question.append(tags)
-                yield serialised(question)
+            yield from made
 
     root, content = Element("quiz"), BytesIO()
     content.write(DECLARATION)
     content.writelines(around(root, root, everything()))
-    conversion.finish()
     if quiz.form.instructions:
-        conversion.tell(NO_INSTRUCTIONS)
+        run.notices.append(f"Moodle: {NO_INSTRUCTIONS}")
     yield File(f"{file_stem('moodle', quiz, run)}.xml", content.getvalue())
 
 
@@ -61,14 +58,6 @@ def _name(text: str) -> str:
     return text.replace("<", "＜").replace(">", "＞")
 
 
-def _tags(quiz: Quiz, pool: Pool) -> Element:
-    tags = Element("tags")
-    for name in ("quizgen", pool.topic, pool.slot.template[:50], difficulty_of(quiz, pool.slot)):
-        if name:
-            add(add(tags, "tag"), "text", name)
-    return tags
-
-
 def _without_braces(html: str) -> str:
     """A brace in text could open an embedded answer, or make the MathJax filter escape the tags that follow it."""
     return html.replace("{", "&#123;").replace("}", "&#125;")
@@ -80,18 +69,38 @@ def _formula(latex: str, display: bool) -> str:
     return _without_braces(html) if risky else html
 
 
-class _Questions:
-    def __init__(self) -> None:
-        self._pictures, self._ids = Pictures("@@PLUGINFILE@@/"), Ids()
-        self._writer = Writer(_formula, INLINE, self._pictures.source, _without_braces)
+def _html(parent: Element, tag: str, html: str, **attributes: str) -> Element:
+    field = add(parent, tag, format="html", **attributes)
+    add(field, "text", html)
+    return field
 
-    def question(self, entry: Entry, note: Note) -> Element:
+
+def _attach(field: Element, blocks: Iterable[Block]) -> None:
+    for name, png in pictures(blocks).items():
+        add(field, "file", b64encode(png).decode(), name=name, path="/", encoding="base64")
+
+
+def _start(question: Element, entry: Entry, type: str, stem: str) -> None:
+    question.set("type", type)
+    _attach(_html(question, "questiontext", stem), entry.body)
+
+
+class _Questions:
+    def __init__(self, quiz: Quiz) -> None:
+        self._quiz = quiz
+        self._writer = Writer(_formula, INLINE, "@@PLUGINFILE@@/", _without_braces)
+
+    def question(self, pool: Pool, entry: Entry, note: Note) -> bytes:
         entry = _fitted(entry, note)
         question, part = Element("question"), entry.parts[0].part
         add(add(question, "name"), "text", _name(entry.title))
-        add(question, "idnumber", self._ids.of(entry))
+        add(question, "idnumber", entry.id)
         add(question, "defaultgrade", f"{entry.points:f}")
-        self._html(question, "generalfeedback", wording.feedback(entry, self._writer, diagnosed=(NumericPart,)))
+        tags = add(question, "tags")
+        for tag in filter(None, (pool.topic, pool.slot.template[:_LONGEST_TAG], difficulty_of(self._quiz, pool.slot))):
+            add(add(tags, "tag"), "text", tag)
+        feedback = wording.feedback(entry, self._writer, diagnosed=(NumericPart,))
+        _attach(_html(question, "generalfeedback", feedback), entry.solution)
         alone = len(entry.parts) == 1
         if isinstance(part, WrittenPart):
             self._essay(question, entry, part)
@@ -103,21 +112,10 @@ class _Questions:
             self._matching(question, entry, part)
         else:
             self._cloze(question, entry, note)
-        return question
-
-    def _html(self, parent: Element, tag: str, html: str, **attributes: str) -> Element:
-        field = add(parent, tag, format="html", **attributes)
-        add(field, "text", html)
-        for name in shown_in(html):
-            add(field, "file", b64encode(self._pictures.png(name)).decode(), name=name, path="/", encoding="base64")
-        return field
-
-    def _start(self, question: Element, type: str, html: str) -> None:
-        question.set("type", type)
-        self._html(question, "questiontext", html)
+        return serialised(question)
 
     def _numerical(self, question: Element, entry: Entry, part: NumericPart) -> None:
-        self._start(question, "numerical", wording.stem(entry, self._writer) + wording.DECIMALS)
+        _start(question, entry, "numerical", wording.stem(entry, self._writer) + wording.DECIMALS)
         # The first answer that matches wins, so the key comes first.
         for index, (value, slack, why) in enumerate(
             [(part.key[0], part.tolerance[0], ""), *cloze.wrong_values(part, 0)]
@@ -125,10 +123,10 @@ class _Questions:
             answer = add(question, "answer", fraction="0" if index else "100")
             add(answer, "text", f"{value:f}")
             add(answer, "tolerance", f"{slack:f}")
-            self._html(answer, "feedback", self._writer.inline(why))
+            _html(answer, "feedback", self._writer.inline(why))
 
     def _multichoice(self, question: Element, entry: Entry, part: ChoicePart) -> None:
-        self._start(question, "multichoice", wording.stem(entry, self._writer))
+        _start(question, entry, "multichoice", wording.stem(entry, self._writer))
         add(question, "single", "true" if part.kind == "choice" else "false")
         add(question, "shuffleanswers", "false")
         add(question, "answernumbering", "ABCD")
@@ -136,23 +134,23 @@ class _Questions:
         wrong = "0" if part.kind == "choice" else f"-{right}"
         for index, option in enumerate(part.options):
             fraction = right if index in part.key else wrong
-            answer = self._html(question, "answer", self._writer.inline(option), fraction=fraction)
-            self._html(answer, "feedback", self._writer.inline(fields.option_feedback(part, index)))
+            answer = _html(question, "answer", self._writer.inline(option), fraction=fraction)
+            _html(answer, "feedback", self._writer.inline(fields.option_feedback(part, index)))
 
     def _matching(self, question: Element, entry: Entry, part: SequencePart) -> None:
         labels, writer = fields.menu(part), self._writer
-        self._start(question, "matching", wording.stem(entry, writer, lambda _: fields.legend(part, labels, writer)))
+        _start(question, entry, "matching", wording.stem(entry, writer, lambda _: fields.legend(part, labels, writer)))
         add(question, "shuffleanswers", "false")
         spare = [("", index) for index in range(len(labels)) if index not in part.key]
         for stem, index in [*zip(part.stems, part.key), *spare]:
-            pair = self._html(question, "subquestion", writer.inline(stem))
+            pair = _html(question, "subquestion", writer.inline(stem))
             add(add(pair, "answer"), "text", escape(labels[index], quote=False))
 
     def _essay(self, question: Element, entry: Entry, part: WrittenPart) -> None:
-        self._start(question, "essay", wording.stem(entry, self._writer))
+        _start(question, entry, "essay", wording.stem(entry, self._writer))
         add(question, "responseformat", "editor")
         add(question, "responsefieldlines", "10" if part.lines <= 8 else "20")
-        self._html(question, "graderinfo", wording.feedback(replace(entry, solution=()), self._writer))
+        _html(question, "graderinfo", wording.feedback(replace(entry, solution=()), self._writer))
 
     def _cloze(self, question: Element, entry: Entry, note: Note) -> None:
         weights = cloze.weights(entry.parts)
@@ -164,7 +162,7 @@ class _Questions:
             return cloze.area(each.part, weights[each.part.name], self._writer)
 
         numbers = any(isinstance(each.part, NumericPart) for each in entry.parts)
-        self._start(question, "cloze", wording.stem(entry, self._writer, area) + wording.DECIMALS * numbers)
+        _start(question, entry, "cloze", wording.stem(entry, self._writer, area) + wording.DECIMALS * numbers)
 
 
 def _fitted(entry: Entry, note: Note) -> Entry:

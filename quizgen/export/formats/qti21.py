@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Element
 
 from quizgen.export.interface import File, Run
 from quizgen.export.lms import formulas, qti_items
-from quizgen.export.lms.changes import Conversion, Note
+from quizgen.export.lms.changes import Note, converted
 from quizgen.export.lms.package import Package, add, manifest, resource, serialised
-from quizgen.export.lms.pictures import Pictures
-from quizgen.export.lms.pools import Entry, Ids, Pool, file_stem, one_line, pools_of, quiz_id
+from quizgen.export.lms.pictures import pictures
+from quizgen.export.lms.pools import Entry, Pool, file_stem, one_line, pools_of, quiz_id
 from quizgen.export.lms.writer import CLASSES, STYLES, Writer
 from quizgen.quizzes.quiz import Quiz
 
@@ -17,28 +17,27 @@ _FOLDER = "figures/"
 
 
 def files(quiz: Quiz, run: Run) -> Iterator[File]:
-    pools = pools_of(quiz, run, cumulative=True)
-    conversion, ids, pictures = Conversion("QTI 2.1", quiz, run, pools), Ids(), Pictures(_FOLDER)
-    writer = Writer(formulas.mathml, CLASSES, pictures.source)
+    pools, writer = pools_of(quiz, run, cumulative=True), Writer(formulas.mathml, CLASSES, _FOLDER)
     test_id, package = quiz_id(quiz, run, pools), Package()
     root, resources = manifest(test_id, "http://www.imsglobal.org/xsd/imscp_v1p1", "QTIv2.1 Package", "1.0.0")
 
-    def write(entry: Entry, note: Note) -> str:
-        id = ids.of(entry)
-        item = qti_items.item(entry, id, writer)
-        package.document(f"{id}.xml", [serialised(item)])
-        images = dict.fromkeys(image.attrib["src"] for image in item.iter("img"))
-        resource(resources, id, "imsqti_item_xmlv2p1", f"{id}.xml", qti_items.STYLESHEET, *images)
-        return id
+    def item(pool: Pool, entry: Entry, note: Note) -> tuple[str, bytes, dict[str, bytes]]:
+        id = entry.id
+        return id, serialised(qti_items.item(entry, id, writer)), pictures(entry.body + entry.solution)
 
-    sections = {pool: list(conversion.each(pool, write)) for pool in pools}
-    conversion.finish()
+    sections: dict[Pool, list[str]] = {}
+    for pool, made in converted("QTI 2.1", quiz, run, pools, item):
+        for id, content, figures in made:
+            sections.setdefault(pool, []).append(id)
+            package.document(f"{id}.xml", [content])
+            package.files(_FOLDER, figures)
+            used = [qti_items.STYLESHEET, *(_FOLDER + name for name in figures)]
+            resource(resources, id, "imsqti_item_xmlv2p1", f"{id}.xml", *used)
     package.document(f"{test_id}.xml", [serialised(_test(quiz, test_id, sections, writer))])
     items = [id for section in sections.values() for id in section]
     resource(resources, test_id, "imsqti_test_xmlv2p1", f"{test_id}.xml", needs=items)
     rules = "".join(f".qg-{name} {{ {style} }}\n" for name, style in STYLES.items())
     package.files("", {qti_items.STYLESHEET: rules.encode()})
-    package.files(_FOLDER, pictures.take(run))
     package.document("imsmanifest.xml", [serialised(root)])
     yield File(f"{file_stem('qti21', quiz, run, cumulative=True)}.zip", package.content())
 

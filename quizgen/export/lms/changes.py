@@ -1,10 +1,13 @@
-"""Telling the instructor what a format forced, and to which questions."""
+"""Taking every question through a format, and telling the instructor what it forced, and on which questions."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import groupby
 from typing import TypeVar
 
 from quizgen.export.interface import Run
+from quizgen.export.lms.forking import under_way
 from quizgen.export.lms.pools import Entry, Pool, entries_of
 from quizgen.questions.errors import QuizgenError
 from quizgen.quizzes.quiz import Quiz
@@ -12,55 +15,67 @@ from quizgen.quizzes.quiz import Quiz
 T = TypeVar("T")
 Note = Callable[[str], object]
 """Records a sentence about the question being converted."""
+Convert = Callable[[Pool, Entry, Note], T]
+"""It may run in another process, so it keeps nothing from one question to the next."""
 
 PER_POSITION = "A sequence is answered position by position, and earns part marks that the paper does not give."
 NO_INSTRUCTIONS = "The file has no place for the quiz's instructions. Paste them into the quiz's description."
+_BATCH = 100
+_MOST_NAMED = 20
+_LEFT_OUT = "Left out"
 
 
 class CannotCarry(Exception):
     """A question that the format cannot ask. The message says why."""
 
 
-class Conversion:
-    """Takes each question through one format, and gathers the reasons for whatever changed on the way."""
+def converted(
+    system: str, quiz: Quiz, run: Run, pools: Sequence[Pool], convert: Convert[T]
+) -> Iterator[tuple[Pool, Iterator[T]]]:
+    """Each pool of which something can be carried, with its questions. The notices follow the last."""
+    reasons: dict[str, Counter[Pool]] = defaultdict(Counter)
+    batches = [(pool, slice(at, at + _BATCH)) for pool in pools for at in range(0, len(pool.variants), _BATCH)]
+    tasks = [partial(_batch, convert, quiz, run, *batch) for batch in batches]
+    total, carried = sum(len(pool.variants) for pool in pools), False
 
-    def __init__(self, system: str, quiz: Quiz, run: Run, pools: Sequence[Pool]) -> None:
-        self._system, self._quiz, self._run = system, quiz, run
-        self._reasons: dict[str, Counter[Pool]] = defaultdict(Counter)
-        self._total = sum(len(pool.variants) for pool in pools)
-        self._done = self._carried = 0
+    def questions() -> Iterator[tuple[Pool, T]]:
+        with under_way(tasks, total, run.printer) as results:
+            for done, ((pool, _), (made, noted)) in enumerate(zip(batches, results), 1):
+                for reason in noted:
+                    reasons[reason][pool] += 1
+                yield from ((pool, question) for question in made)
+                run.progress(f"Writing for {system}", done, len(batches))
 
-    def each(self, pool: Pool, convert: Callable[[Entry, Note], T]) -> Iterator[T]:
-        for entry in entries_of(pool, self._quiz, self._run):
-            reasons: list[str] = []
-            try:
-                converted = convert(entry, reasons.append)
-            except CannotCarry as cause:
-                reasons = [f"Left out: {cause}"]
-            else:
-                self._carried += 1
-                yield converted
-            for reason in dict.fromkeys(reasons):
-                self._reasons[reason][pool] += 1
-        self._done += len(pool.variants)
-        self._run.progress(f"Writing for {self._system}", self._done, self._total)
-
-    def tell(self, sentence: str) -> None:
-        self._run.notices.append(f"{self._system}: {sentence}")
-
-    def finish(self) -> None:
-        sentences = [f"{reason} This affects {_listed(pools)}." for reason, pools in self._reasons.items()]
-        if self._total and not self._carried:
-            raise QuizgenError(
-                f"{self._system} can take none of these questions. {' '.join(sentences)} Choose another format."
-            )
-        for sentence in sentences:
-            self.tell(sentence)
+    for pool, group in groupby(questions(), key=lambda pair: pair[0]):
+        carried = True
+        yield pool, (question for _, question in group)
+    sentences = [f"{reason} This affects {_listed(affected, pools, reason)}." for reason, affected in reasons.items()]
+    if not carried:
+        raise QuizgenError(f"{system} can take none of these questions. {' '.join(sentences)} Choose another format.")
+    run.notices += [f"{system}: {sentence}" for sentence in sentences]
 
 
-def _listed(pools: Counter[Pool]) -> str:
+def _batch(convert: Convert[T], quiz: Quiz, run: Run, pool: Pool, which: slice) -> tuple[list[T], list[str]]:
+    made, noted = [], []
+    for entry in entries_of(pool, which, quiz, run):
+        reasons: list[str] = []
+        try:
+            made.append(convert(pool, entry, reasons.append))
+        except CannotCarry as cause:
+            reasons = [f"{_LEFT_OUT}: {cause}"]
+        noted += list(dict.fromkeys(reasons))
+    return made, noted
+
+
+def _listed(affected: Counter[Pool], pools: Sequence[Pool], reason: str) -> str:
+    """A long list gives numbers alone, which the titles in the file start with. What is left out is in no file."""
+    if len(pools) > 1 and all(affected[pool] == len(pool.variants) for pool in pools):
+        return "every question"
+    if len(affected) > _MOST_NAMED and not reason.startswith(_LEFT_OUT):
+        return f"some or all variants of {', '.join(f'Q{pool.number}' for pool in affected)}"
+
     def named(pool: Pool, count: int) -> str:
         some = f", {count} of {len(pool.variants)} variants" * (count < len(pool.variants))
         return f"Q{pool.number} ({pool.slot.template}{some})"
 
-    return ", ".join(named(*pair) for pair in pools.items())
+    return ", ".join(named(*pair) for pair in affected.items())

@@ -11,7 +11,7 @@ from quizgen.export.lms.pools import one_line
 from quizgen.export.lms.writer import Writer
 from quizgen.export.text import plain_text
 from quizgen.questions.numbers import last_place
-from quizgen.questions.posed import ChoicePart, Mistake, NumericPart, Picks, SequencePart
+from quizgen.questions.posed import ChoicePart, Mistake, NumericPart, Part, Picks, SequencePart
 
 NO_MORE = "(no more)"
 _LONGEST_IN_A_MENU = 70
@@ -33,9 +33,9 @@ def boxes(part: NumericPart, fields: Sequence[str], writer: Writer) -> str:
     return writer.table(header, rows)
 
 
-def of_fixed_length(part: SequencePart) -> SequencePart:
+def of_fixed_length(part: Part) -> Part:
     """Where the length is part of the answer, the number of menus must not give it away."""
-    if not part.any_length:
+    if not isinstance(part, SequencePart) or not part.any_length:
         return part
     length = max(len(part.items), len(part.key) + part.repeats, *(len(each.answer) for each in part.mistakes))
 

@@ -21,7 +21,7 @@ def serialised(element: Element) -> bytes:
 
 def around(root: Element, parent: Element, children: Iterable[bytes]) -> Iterator[bytes]:
     """`root` with `children` at the end of `parent`, piece by piece, so that no tree holds a whole bank."""
-    SubElement(parent, _GAP)
+    add(parent, _GAP)
     head, tail = serialised(root).split(f"<{_GAP} />".encode())
     yield head
     yield from children
@@ -51,6 +51,7 @@ class Package:
 
     def __init__(self) -> None:
         self._buffer = BytesIO()
+        self.names: dict[str, None] = {}
         # The lightest compression takes a third of the time, and this XML still shrinks tenfold.
         self._zip = ZipFile(self._buffer, "w", ZIP_DEFLATED, compresslevel=1)
 
@@ -61,8 +62,11 @@ class Package:
                 file.write(piece)
 
     def files(self, folder: str, files: Mapping[str, bytes]) -> None:
+        """Add those that are not yet among `names`, without compressing them."""
         for name, content in files.items():
-            self._zip.writestr(ZipInfo(folder + name), content, ZIP_STORED)
+            if folder + name not in self.names:
+                self.names[folder + name] = None
+                self._zip.writestr(ZipInfo(folder + name), content, ZIP_STORED)
 
     def content(self) -> bytes:
         self._zip.close()

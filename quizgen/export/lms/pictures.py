@@ -1,11 +1,9 @@
 """Figures as PNG, the one kind of picture that every LMS shows."""
 
-import re
 from collections.abc import Iterable
-from functools import cache, partial
+from functools import cache, lru_cache
 from itertools import chain
 
-from quizgen.export.interface import Run
 from quizgen.export.lms.pools import digest
 from quizgen.questions.blocks import Block, Figure, Row
 from quizgen.questions.errors import QuizgenError
@@ -13,33 +11,7 @@ from quizgen.questions.errors import QuizgenError
 PIXELS_PER_POINT = 1.5
 """A paper's 10.5-point text then matches a browser's 16 pixels."""
 _SHARPNESS = 1.5
-_BATCH = 40
-_WORTH_WORKERS = 300
-_SOURCE = re.compile(r'<img src="[^"]*?(qg_\w+\.png)"')
-
-
-class Pictures:
-    """The figures of one export. A file's name comes from its content, so it gives nothing away and never clashes."""
-
-    def __init__(self, folder: str) -> None:
-        self._folder = folder
-        self._figures: dict[str, Figure] = {}
-
-    def source(self, figure: Figure) -> str:
-        name = f"{digest(figure.svg.encode())}.png"
-        self._figures[name] = figure
-        return self._folder + name
-
-    def png(self, name: str) -> bytes:
-        return _png(self._figures[name])
-
-    def take(self, run: Run) -> dict[str, bytes]:
-        """The files of the figures met since the last call."""
-        names, figures = list(self._figures), list(self._figures.values())
-        self._figures.clear()
-        tasks = [partial(_pngs, figures[start : start + _BATCH]) for start in range(0, len(figures), _BATCH)]
-        batches = run.printer.run(tasks) if len(figures) >= _WORTH_WORKERS else (task() for task in tasks)
-        return dict(zip(names, chain.from_iterable(batches), strict=True))
+_FIRST_EAST_ASIAN = "\u2e80"
 
 
 def figures_in(blocks: Iterable[Block]) -> list[Figure]:
@@ -47,14 +19,16 @@ def figures_in(blocks: Iterable[Block]) -> list[Figure]:
     return [member for member in members if isinstance(member, Figure)]
 
 
-def shown_in(html: str) -> list[str]:
-    return list(dict.fromkeys(_SOURCE.findall(html))) if "<img" in html else []
+def file_name(figure: Figure) -> str:
+    """Made from the content, so that it gives nothing away and never clashes."""
+    return f"{digest(figure.svg.encode())}.png"
 
 
-def _pngs(figures: list[Figure]) -> list[bytes]:
-    return [_png(figure) for figure in figures]
+def pictures(blocks: Iterable[Block]) -> dict[str, bytes]:
+    return {file_name(figure): _png(figure) for figure in figures_in(blocks)}
 
 
+@lru_cache(maxsize=256)
 def _png(figure: Figure) -> bytes:
     from resvg_py import svg_to_bytes
 
@@ -64,7 +38,7 @@ def _png(figure: Figure) -> bytes:
             background="#fff",  # black lines would vanish on a dark theme
             width=round(figure.width * PIXELS_PER_POINT * _SHARPNESS),
             dpi=72,
-            skip_system_fonts=figure.svg.isascii() or max(figure.svg) < "\u2e00",
+            skip_system_fonts=max(figure.svg) < _FIRST_EAST_ASIAN,  # reading them all takes longer than drawing
             font_files=_fonts(),
             font_family="Source Sans Pro",
             sans_serif_family="Source Sans Pro",

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import cached_property
 from hashlib import blake2b
 from string import ascii_lowercase
 
 from msgspec import Struct, json
+from msgspec.structs import replace
 
 from quizgen.export.interface import Run
 from quizgen.questions.blocks import Block, literal
-from quizgen.questions.posed import Part
+from quizgen.questions.posed import NumericPart, Part
 from quizgen.quizzes.quiz import Item, Paper, Quiz, Slot
 
 # XML 1.0 has no way to write these, and one of them makes an importer refuse the whole file.
@@ -27,7 +29,7 @@ class Asked(Struct, frozen=True):
 
 
 class Entry(Struct, frozen=True):
-    """One question in the LMS."""
+    """One question in the LMS. `copy` tells it from an equal one elsewhere in the quiz, as when givens are pinned twice."""
 
     title: str
     fingerprint: str
@@ -35,6 +37,12 @@ class Entry(Struct, frozen=True):
     parts: tuple[Asked, ...]
     solution: tuple[Block, ...]
     final: int
+    copy: int
+
+    @property
+    def id(self) -> str:
+        """Made from the content alone, since Canvas overwrites a question whose identifier it already has."""
+        return digest(json.encode((self.fingerprint, self.body, self.parts, self.solution, self.copy)))
 
     @property
     def marked(self) -> list[Asked]:
@@ -53,6 +61,7 @@ class Pool:
     name: str
     slot: Slot
     variants: list[tuple[Paper, Item]] = field(default_factory=list)
+    copies: set[str] = field(default_factory=set)
 
     @property
     def topic(self) -> str:
@@ -61,6 +70,16 @@ class Pool:
     @property
     def points(self) -> Decimal:
         return self.variants[0][1].points
+
+    @cached_property
+    def not_always_whole(self) -> set[str]:
+        """In an exam's slot, the parts whose answer is not whole numbers on some version."""
+        alike = self.variants if self.slot.structure else []
+        return {part.name for _, item in alike for part in item.variant.question.parts if not is_whole(part)}
+
+
+def is_whole(part: Part) -> bool:
+    return isinstance(part, NumericPart) and not part.precision and all(cell == int(cell) for cell in part.key)
 
 
 def one_line(text: str) -> str:
@@ -75,7 +94,7 @@ def pools_of(quiz: Quiz, run: Run, *, cumulative: bool = False) -> list[Pool]:
     digits = len(str(len(quiz.slots)))
     pools = {
         slot.id: Pool(number, f"Q{number:0{digits}} {one_line(slot.title)[:150]}", slot)
-        for number, slot in enumerate(quiz.slots, 1)
+        for number, slot in enumerate(_slots(quiz), 1)
     }
     wanted = {paper.code for paper in _wanted(quiz, run, cumulative)}
     seen: set[str] = set()
@@ -84,11 +103,22 @@ def pools_of(quiz: Quiz, run: Run, *, cumulative: bool = False) -> list[Pool]:
         if paper.code not in wanted and not run.whole_class:
             continue
         for item in paper.items:
-            if paper.code in wanted and (item.variant.fingerprint not in seen or item.slot not in started):
+            repeated = item.variant.fingerprint in seen
+            if paper.code in wanted and not (repeated and item.slot in started):
                 pools[item.slot].variants.append((paper, item))
+                if repeated:
+                    pools[item.slot].copies.add(item.variant.fingerprint)
             seen.add(item.variant.fingerprint)
             started.add(item.slot)
     return [pool for pool in pools.values() if pool.variants]
+
+
+def _slots(quiz: Quiz) -> Iterator[Slot]:
+    """A paper that a redraw replaced may hold another template than its slot now names."""
+    held = {item.slot: item.variant.template for item in quiz.papers[0].items}
+    for slot in quiz.slots:
+        template = held.get(slot.id, slot.template)
+        yield slot if template == slot.template else replace(slot, template=template, title=template, formulas={})
 
 
 def _wanted(quiz: Quiz, run: Run, cumulative: bool) -> list[Paper]:
@@ -104,13 +134,13 @@ def file_stem(format: str, quiz: Quiz, run: Run, *, cumulative: bool = False) ->
     return f"keys/{format}-{quiz.code}{added}"
 
 
-def entries_of(pool: Pool, quiz: Quiz, run: Run) -> Iterator[Entry]:
+def entries_of(pool: Pool, which: slice, quiz: Quiz, run: Run) -> Iterator[Entry]:
     """What a paper prints once, a section's instructions and the formulas, goes into each question that needs it."""
     instructions = quiz.form.sections[pool.slot.section].instructions
     before = (instructions,) if instructions else ()
     formulas = pool.slot.formulas if quiz.form.formula_sheet else {}
     after = tuple(f"{literal(name)}: ${latex}$" for name, latex in formulas.items())
-    for paper, item in pool.variants:
+    for paper, item in pool.variants[which]:
         question = item.variant.question
         letters = ascii_lowercase if len(question.parts) > 1 else [""]
         yield Entry(
@@ -120,21 +150,8 @@ def entries_of(pool: Pool, quiz: Quiz, run: Run) -> Iterator[Entry]:
             parts=tuple(map(Asked, letters, question.parts, item.part_points)),
             solution=() if run.solutions is False else question.solution,
             final=question.final,
+            copy=pool.number if item.variant.fingerprint in pool.copies else 0,
         )
-
-
-class Ids:
-    """Identifiers made from content alone. Canvas overwrites a question whose identifier it already has."""
-
-    def __init__(self) -> None:
-        self._given: set[str] = set()
-
-    def of(self, entry: Entry) -> str:
-        id = digest(json.encode((entry.body, entry.parts, entry.solution)))
-        while id in self._given:  # a blueprint may pin one question twice
-            id = digest(id.encode())
-        self._given.add(id)
-        return id
 
 
 def quiz_id(quiz: Quiz, run: Run, pools: Sequence[Pool]) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from xml.etree.ElementTree import Element, fromstring
 
+from msgspec.structs import replace
+
 from quizgen.export.lms import fields, wording
 from quizgen.export.lms.formulas import MATHML
 from quizgen.export.lms.package import add
@@ -20,11 +22,13 @@ def item(entry: Entry, id: str, writer: Writer) -> Element:
     root = Element(
         "assessmentItem", xmlns=NAMESPACE, identifier=id, title=entry.title, adaptive="false", timeDependent="false"
     )
+    entry = replace(entry, parts=tuple(replace(each, part=fields.of_fixed_length(each.part)) for each in entry.parts))
     parts = _Parts(root, writer)
     numbers = any(isinstance(each.part, NumericPart) for each in entry.parts)
     body = parsed("itemBody", wording.stem(entry, writer, parts.area) + wording.DECIMALS * numbers)
     for place, interaction in zip(list(body.iter("place")), parts.interactions, strict=True):
-        place.tag, place.attrib = interaction.tag, interaction.attrib
+        place.tag = interaction.tag
+        place.attrib.update(interaction.attrib)
         place.extend(interaction)
     declare_scores(root, entry.points)
     add(root, "outcomeDeclaration", identifier="FEEDBACK", cardinality="multiple", baseType="identifier")
@@ -41,11 +45,11 @@ def declare_scores(parent: Element, most: Decimal) -> None:
 
 
 def parsed(tag: str, xhtml: str, **attributes: str) -> Element:
-    """Namespaces are written as plain attributes, since players look for `<math>` with no prefix."""
+    """Namespaces are kept as plain attributes, since players look for `<math>` with no prefix."""
     element = fromstring(f"<{tag}>{xhtml}</{tag}>".replace(f'<math xmlns="{MATHML}"', "<math"))
-    element.attrib.update(attributes)
     for math in element.iter("math"):
         math.set("xmlns", MATHML)
+    element.attrib.update(attributes)
     for numbered in element.iter("ol"):
         numbered.attrib.pop("start", None)  # not in the schema
     return element
@@ -107,7 +111,7 @@ class _Parts:
             case NumericPart():
                 return self._numbers(each.part, each.points)
             case SequencePart():
-                return self._menus(fields.of_fixed_length(each.part), each.points)
+                return self._menus(each.part, each.points)
             case ChoicePart():
                 self._choice(each.part, each.points)
             case WrittenPart():

@@ -45,7 +45,7 @@ def feedback(entry: Entry, writer: Writer, *, diagnosed: tuple[type[Part], ...] 
     for each in entry.marked:
         part, label = each.part, f" ({each.letter})" if each.letter else ""
         keys += f"<p><strong>Answer{label}:</strong> {_key(part, writer)}</p>{_listed(_reasons(part, writer))}"
-        if not isinstance(part, (WrittenPart, *diagnosed)) and part.kind != "choice":
+        if part.kind != "written" and part.kind != "choice" and not isinstance(part, diagnosed):
             for mistake in part.mistakes:
                 answer = _answer(part, mistake.answer, writer)
                 mistakes += f"<li>{label.lstrip()} {answer}: {writer.inline(mistake.diagnosis)}</li>"
@@ -57,6 +57,8 @@ def _key(part: Part, writer: Writer) -> str:
     if isinstance(part, WrittenPart):
         return writer.inline(part.key)
     accepted = part.accepted.replace("-", "−") if isinstance(part, NumericPart) else ""
+    if isinstance(part, NumericPart) and len(set(part.tolerance)) > 1:
+        accepted = f"± {_answer(part, part.tolerance, writer)}"
     return _answer(part, part.key, writer) + (f" (accepted: {accepted})" if accepted else "")
 
 
@@ -74,7 +76,7 @@ def _answer(part: NumericPart | ChoicePart | SequencePart, answer: Any, writer: 
 
 def _reasons(part: Part, writer: Writer) -> Iterator[str]:
     if isinstance(part, WrittenPart):
-        yield from (f"A full answer has: {writer.inline(line)}" for line in part.rubric)
+        yield from (f"Rubric: {writer.inline(line)}" for line in part.rubric)
     elif isinstance(part, ChoicePart):
         for option, reason in zip(part.options, part.reasons):
             if reason:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from html import escape
 
 from quizgen.export import markup
-from quizgen.export.lms.pictures import PIXELS_PER_POINT
+from quizgen.export.lms.pictures import PIXELS_PER_POINT, file_name
 from quizgen.export.lms.pools import UNWRITABLE, one_line
 from quizgen.questions.blocks import Block, Figure, Matrix, Row, Table, bmatrix
 
@@ -33,7 +33,7 @@ class Writer:
     Args:
         maths: Writes a formula.
         looks: The attributes for each name in `STYLES`.
-        source: Gives a figure's address. Without it, a figure is replaced by its description.
+        folder: What comes before a figure's file name in its address. Without it, a figure is replaced by its description.
         guard: Rewrites the HTML between formulas, so that the format reads none of it as its own syntax.
     """
 
@@ -41,10 +41,10 @@ class Writer:
         self,
         maths: markup.Maths,
         looks: Mapping[str, str],
-        source: Callable[[Figure], str] | None = None,
+        folder: str | None = None,
         guard: Callable[[str], str] = str,
     ) -> None:
-        self._maths, self._looks, self._source, self._guard = maths, looks, source, guard
+        self._maths, self._looks, self._folder, self._guard = maths, looks, folder, guard
         # Prompts, diagnoses and table cells recur in most variants.
         self.inline = lru_cache(maxsize=4096)(lambda text: self._written(markup.inline, text))
         self.paragraphs = lru_cache(maxsize=1024)(lambda text: self._written(markup.paragraphs, text))
@@ -105,10 +105,10 @@ class Writer:
 
     def _figure(self, figure: Figure) -> str:
         alt = escape(one_line(figure.alt))
-        if self._source is None:
+        if self._folder is None:
             return f"<p>Figure: {self._as_text(alt)}</p>"
         width = round(figure.width * PIXELS_PER_POINT)
-        return f'<img src="{self._source(figure)}" alt="{self._guard(alt)}" width="{width}"{self._looks["picture"]}/>'
+        return f'<img src="{self._folder}{file_name(figure)}" alt="{self._guard(alt)}" width="{width}"{self._looks["picture"]}/>'
 
     def table(self, header: Sequence[str], rows: Iterable[Iterable[str]]) -> str:
         """A table of cells that are already HTML."""
