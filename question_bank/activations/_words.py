@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from math import exp, tanh
 
 from quizgen.authoring import Chance, Givens, PositiveExact, Real, factor, num
-from quizgen.solvers.activations import SATURATED, USUAL_ALPHA, Activation, Evaluation, Kind, activation
+from quizgen.solvers.activations import SATURATED, USUAL_ALPHA, Activation, Evaluation, Kind, activation, magnitude
 
 PLACES = 3
 
@@ -91,7 +91,7 @@ def working(f: Activation, unit: Evaluation, decimals: int | None = None) -> str
         "prelu": leak,
         "hard-sigmoid": rf"= \max(0, \min(1, 0.2 \cdot {signed} + 0.5))",
         "hard-tanh": rf"= \max(-1, \min(1, {x}))",
-        "softsign": f"= {signed} / (1 + {num(abs(unit.x))})",
+        "softsign": f"= {signed} / (1 + {num(magnitude(unit.x))})",
         "sigmoid": rf"= 1 / (1 + {e}) \approx 1 / (1 + {power})",
         "swish": rf"= {signed} / (1 + {e}) \approx {signed} / (1 + {power})",
         "tanh": rf"= ({e} - 1) / ({e} + 1) \approx ({power} - 1) / ({power} + 1)",
@@ -102,7 +102,7 @@ def working(f: Activation, unit: Evaluation, decimals: int | None = None) -> str
         "gelu": rf"= {signed} \cdot \Phi({x}) \approx {signed} \cdot {num(unit.inner)}",
         "gaussian": f"= {e}",
     }
-    middle = middles.get(f.kind, "") if f.piecewise_linear or abs(unit.x) <= SATURATED else ""
+    middle = middles.get(f.kind, "") if f.piecewise_linear or magnitude(unit.x) <= SATURATED else ""
     return f"f({x}) {middle} {equals(unit.value, decimals)}"
 
 

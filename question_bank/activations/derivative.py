@@ -1,5 +1,7 @@
 """The slope of an activation function, and the gradient that passes back through it."""
 
+from fractions import Fraction
+
 from question_bank.activations._words import (
     PLACES,
     Activated,
@@ -12,7 +14,7 @@ from question_bank.activations._words import (
 )
 from question_bank.networks._rows import Row, from_row, row_part, row_text
 from quizgen.authoring import Draw, ExactVector, Field, Question, Step, factor, num, template
-from quizgen.solvers.activations import Kind
+from quizgen.solvers.activations import Kind, magnitude
 
 SLOPES: dict[Kind, str] = {
     "linear": "$f'(x) = 1$",
@@ -44,24 +46,27 @@ FORMULAS = {"Slope of the sigmoid": r"\sigma' = \sigma (1 - \sigma)", "Slope of 
 class Units(Activated):
     """Either the inputs `x` or the `outputs`. `upstream` is the loss's gradient at each output."""
 
-    x: ExactVector | None = Field(None, max_length=100)
-    outputs: ExactVector | None = Field(None, max_length=100)
+    x: ExactVector | None = Field(default=None, max_length=100)
+    outputs: ExactVector | None = Field(default=None, max_length=100)
     upstream: ExactVector | None = None
 
 
 def draw_units(draw: Draw) -> Units:
     kinds: tuple[Kind, ...] = draw.by_difficulty(
-        ("relu", "leaky-relu"), ("sigmoid", "tanh"), ("sigmoid", "tanh", "elu", "softplus", "softsign")
+        ("relu", "leaky-relu"),
+        ("sigmoid", "tanh"),
+        ("sigmoid", "tanh", "softplus", "elu" if draw.calculator else "softsign"),
     )
     kind, count = draw.fixed.pick(*kinds), draw.by_difficulty(3, 2, 2)
-    upstream = [draw.integer(2, 4) * draw.pick(-1, 1) for _ in range(count)]
+    upstream = [Fraction(each) for each in draw.sample((-4, -3, -2, 2, 3, 4), count)]
     sizes = draw.sample(range(2, 16), count)
     if draw.difficulty == "medium":
         outputs = [
-            f"{size * (draw.pick(-1, 1) if kind == 'tanh' else 1)}/20" for size in draw.sample(range(1, 20), count)
+            Fraction(size * (draw.pick(-1, 1) if kind == "tanh" else 1), 20)
+            for size in draw.sample(range(1, 20), count)
         ]
         return Units(activation=kind, outputs=outputs, upstream=upstream)
-    x = [f"{sign * size}/10" for sign, size in zip(draw.shuffled([-1, 1, draw.pick(-1, 1)][:count]), sizes)]
+    x = [Fraction(sign * size, 10) for sign, size in zip(draw.shuffled([-1, 1, draw.pick(-1, 1)][:count]), sizes)]
     return Units(activation=kind, alpha=draw_alpha(draw, kind), x=x, upstream=upstream)
 
 
@@ -102,7 +107,7 @@ def derivative(given: Units, step: Step) -> Question:
     solution = [f"The slope is {SLOPES.get(f.kind, '0 on both steps')}."]
     for index, (a, slope) in enumerate(zip(outputs, slopes)):
         at = x[index] if x else 0
-        middle = NUMBERS_IN.get(f.kind, "").format(a=factor(a), minus_x=num(-at), size=num(abs(at)))
+        middle = NUMBERS_IN.get(f.kind, "").format(a=factor(a), minus_x=num(-at), size=num(magnitude(at)))
         middle = rf"= {num(f.alpha)} \cdot e^{{{num(at)}}}" if f.kind == "elu" and at < 0 else middle
         value = f"$a = {working(f, units[index])}$, so " if x and f.kind in ("sigmoid", "tanh") else ""
         solution.append(f"Unit {index + 1}: {value}$f'({num(at) if x else 'x'}) {middle} {equals(slope)}$.")

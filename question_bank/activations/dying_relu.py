@@ -1,5 +1,7 @@
 """When a ReLU unit stops learning, and what a leak changes."""
 
+from fractions import Fraction
+
 from question_bank.networks._layers import draw_weights
 from question_bank.networks._rows import Row, from_row, labels, row_part, row_text, weighted_sum
 from quizgen.authoring import (
@@ -13,12 +15,13 @@ from quizgen.authoring import (
     Number,
     PositiveExact,
     Question,
+    factor,
     num,
     products,
     table,
     template,
 )
-from quizgen.solvers.activations import RELU, Activation
+from quizgen.solvers.activations import RELU, Activation, magnitude
 from quizgen.solvers.networks import net_input
 
 
@@ -39,7 +42,7 @@ def draw_unit(draw: Draw) -> Unit:
     silent = draw.integer(2, 3)
     return Unit(
         w=w,
-        b=-(sums[silent - 1] + sums[silent]) / 2,
+        b=-Fraction(sums[silent - 1] + sums[silent]) / 2,
         samples=samples,
         upstream=None if draw.difficulty == "easy" else draw_weights(draw, 4, 3),
         alpha=draw.decimal(0.1, 0.2) if draw.difficulty == "hard" else None,
@@ -98,14 +101,14 @@ def dying_relu(given: Unit) -> Question:
                 "Gave the change in the bias, not the new bias.": -max(nets),
                 "Silenced only the sample with the lowest net input.": b - min(nets),
                 "Got the sign wrong.": max(nets) - b,
-                "Used the net input that is largest in size.": -max(abs(net - b) for net in nets),
+                "Used the net input that is largest in size.": -max(magnitude(net - b) for net in nets),
                 "Went one lower, though a net input of 0 already gives 0.": b - max(nets) - 1,
             },
             follows=from_row("nets", lambda theirs: b - max(theirs)),
         )
     )
     solution.append(
-        f"The highest net input, ${num(max(nets))}$, must come to 0, so the bias is ${num(b)} - ({num(max(nets))}) = {num(b - max(nets))}$. "
+        f"The highest net input, ${num(max(nets))}$, must come to 0, so the bias is ${num(b)} - {factor(max(nets))} = {num(b - max(nets))}$. "
         "Below that bias no sample sends a gradient through the ReLU: the unit is dead."
     )
     rows = [["$x$", *(f"${row_text(x)}$" for x in given.samples)], ["$g$", *(f"${num(g)}$" for g in upstream)]]

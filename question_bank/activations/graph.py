@@ -39,7 +39,7 @@ def draw_graphs(draw: Draw) -> Graphs:
 
 
 def picture(f: Activation, number: int) -> Figure:
-    plot = Plot((-3, 3), (-2, 3), size=(102, 85))
+    plot = Plot((-3, 3), (-2, 3), size=(84, 80))
     plot.curve(f, width=1.6)
     points = ", ".join(f"({num(x)}, {num(f(x), 2)})" for x in SAMPLES)
     return plot.figure(f"A graph through the points {points}.", f"Graph {number}")

@@ -1,6 +1,7 @@
 """Matching activation functions to the values that they can take."""
 
 from dataclasses import replace
+from fractions import Fraction
 from math import isinf
 
 from question_bank.activations._words import Activated, definition, draw_alpha, name
@@ -47,7 +48,10 @@ def draw_functions(draw: Draw) -> Functions:
         return Functions(
             functions=[
                 Scaled(
-                    activation=kind, alpha=draw_alpha(draw, kind), gain=draw.integer(2, 4), shift=draw.nonzero(-2, 2)
+                    activation=kind,
+                    alpha=draw_alpha(draw, kind),
+                    gain=Fraction(draw.integer(2, 4)),
+                    shift=Fraction(draw.nonzero(-2, 2)),
                 )
                 for kind in draw.sample(BOUNDED, 3)
             ]
@@ -56,8 +60,11 @@ def draw_functions(draw: Draw) -> Functions:
     pool = (
         COMMON if draw.difficulty == "easy" else (*(kind for kind in KINDS if kind not in DIPPING), draw.pick(*DIPPING))
     )
+    selu = Scaled(activation="selu", alpha=Fraction("1.67"), scale=Fraction("1.05"))  # so that λα is short
     kinds = sorted(draw.sample(pool, 4), key=KINDS.index)
-    return Functions(functions=[Scaled(activation=kind, alpha=draw_alpha(draw, kind)) for kind in kinds])
+    return Functions(
+        functions=[selu if kind == "selu" else Scaled(activation=kind, alpha=draw_alpha(draw, kind)) for kind in kinds]
+    )
 
 
 def end(value: Real) -> str:
@@ -88,12 +95,12 @@ def reason(span: Range) -> str:
     low = (
         "has no lower bound"
         if isinf(span.low)
-        else f"{'reaches' if span.reached[0] else 'only approaches'} ${end(span.low)}$"
+        else f"{'has the minimum' if span.reached[0] else 'falls towards but never reaches'} ${end(span.low)}$"
     )
     high = (
         "has no upper bound"
         if isinf(span.high)
-        else f"{'reaches' if span.reached[1] else 'only approaches'} ${end(span.high)}$"
+        else f"{'has the maximum' if span.reached[1] else 'rises towards but never reaches'} ${end(span.high)}$"
     )
     return f"{f'dips to about ${num(span.low, 2)}$ at a negative input' if estimated(span) else low}, and {high}"
 
@@ -105,7 +112,7 @@ def ranges(given: Functions) -> Question:
     for each, span in zip(given.functions, spans):
         shift = f" {'-' if each.shift < 0 else '+'} {num(abs(each.shift))}" * bool(each.shift)
         scaled = f"${num(each.gain) * (each.gain != 1)} f(x){shift}$".replace("$ ", "$") * bool(shift or each.gain != 1)
-        stems.append(f"{scaled}{' for ' * bool(scaled)}{name(each.f)}: {definition(each.f)}")
+        stems.append(f"{scaled}{', where $f$ is the ' * bool(scaled)}{name(each.f)}: {definition(each.f)}")
         moved = f" Scaling and shifting its ends gives {written(span)} for {scaled}." * bool(scaled)
         solution.append(
             f"The {name(each.f)} function {reason(each.f.range)}. Its range: {written(each.f.range)}.{moved}"

@@ -1,6 +1,7 @@
 """A fully connected network as givens, on the page and in a worked solution."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import pairwise
 from typing import Annotated
 
@@ -43,6 +44,10 @@ Layers = Annotated[list[Layer], Field(min_length=1, max_length=MOST_LAYERS)]
 def draw_weights(draw: Draw, count: int, most: int = 2, parts: int = 2) -> ExactVector:
     """Multiples of 1 / `parts` up to `most`, none of them 0."""
     return [draw.decimal(1 / parts, most, 1 / parts) * draw.pick(-1, 1) for _ in range(count)]
+
+
+def draw_tenths(draw: Draw, *tenths: int) -> Fraction:
+    return Fraction(draw.pick(*tenths), 10)
 
 
 def draw_layer(draw: Draw, x: Row, signs: Sequence[int], kind: Kind, most: int = 2, parts: int = 2) -> Layer:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from quizgen.authoring import Follows, Number, Real, Vector, num, products, vec
+from quizgen.solvers.activations import magnitude
 
 Row = Sequence[Real]
 
@@ -55,4 +56,4 @@ def labels(letter: str, count: int, *more: str) -> list[str]:
 
 def weighted_sum(weights: Row, x: Row, bias: Real) -> str:
     """A net input with the numbers put in."""
-    return f"{products(weights, x)} {'-' if bias < 0 else '+'} {num(abs(bias))}"
+    return f"{products(weights, x)} {'-' if bias < 0 else '+'} {num(magnitude(bias))}"

@@ -17,7 +17,7 @@ from question_bank.networks._layers import (
 )
 from question_bank.networks._rows import Row, from_row, labels, row_part
 from quizgen.authoring import Draw, ExactVector, Givens, Question, Step, template
-from quizgen.solvers.activations import LINEAR, RELU, Kind
+from quizgen.solvers.activations import LINEAR, RELU, Kind, magnitude
 from quizgen.solvers.networks import Dense, forward
 
 NO_ACTIVATION = "Left out the activations."
@@ -45,7 +45,7 @@ def draw_network(draw: Draw) -> Network:
         squashed = kind in ("sigmoid", "softsign")
         layers.append(draw_layer(draw, signal, draw.shuffled(signs), kind, *((1, 2) if squashed else (2, 1))))
         seen = forward(signal, [layers[-1].dense])[0]
-        draw.require(not squashed or abs(seen.nets[0]) <= 3, "The output unit is saturated.")
+        draw.require(not squashed or magnitude(seen.nets[0]) <= 3, "The output unit is saturated.")
         signal = seen.outputs
     return Network(x=x, layers=layers)
 

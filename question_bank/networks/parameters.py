@@ -60,11 +60,15 @@ def parameters(given: Sizes) -> Question:
         *diagram(sizes, names=False),
         parts=[
             row_part(
-                "layers", "How many parameters (weights and biases) has each layer?", each, labels=names, mistakes=wrong
+                "layers",
+                "How many parameters (weights and biases) does each layer have?",
+                each,
+                labels=names,
+                mistakes=wrong,
             ),
             Number(
                 "total",
-                "How many parameters (weights and biases) has the whole network?",
+                "How many parameters (weights and biases) does the whole network have?",
                 sum(each),
                 mistakes={
                     **{diagnosis: sum(row) for diagnosis, row in wrong.items()},

@@ -28,7 +28,7 @@ def draw_graph(draw: Draw) -> Graph:
     topology = draw.pick(*list(NAMES)[draw.difficulty == "hard" :])
     sizes = ([3, 2] if easy else [4, 3]) if topology == "single-layer" else [2, 2, 1] if easy else [2, 2, 2, 1]
     # The picture puts the units in a ring by name. Only the easy one keeps the inputs on the left.
-    names = iter("ABECD" if easy else draw.shuffled("ABCDEFG"))
+    names = iter("PQTRS" if easy else draw.shuffled("PQRSTUV"))
     layers = [[next(names) for _ in range(size)] for size in sizes]
     links = set()
     for before, after in pairwise(layers):
@@ -83,13 +83,13 @@ def topology(given: Graph) -> Question:
         "recurrent": f"The path {' → '.join(found.loop)} returns to its start, so the network has feedback.",
     }[found.topology]
     return Question(
-        f"In this network the inputs ({', '.join(given.inputs)}) are grey, and the output units ({', '.join(given.outputs)}) have a "
-        "thick outline. Each arrow carries one weight. Each unit that is not an input has a bias.",
+        f"In this network grey marks the input ({', '.join(given.inputs)}) and a thick outline the output ({', '.join(given.outputs)}). "
+        "Each arrow carries one weight. Each unit that is not an input has a bias.",
         picture(given, found.units),
         parts=[
             Number(
                 "parameters",
-                "How many weights and biases has it in all?",
+                "How many weights and biases does the network have in all?",
                 weights + biases,
                 mistakes={
                     "Left out the biases.": weights,
@@ -100,14 +100,14 @@ def topology(given: Graph) -> Question:
             ),
             Choice(
                 "topology",
-                "Which topology has the network?",
+                "Which topology does the network have?",
                 NAMES[found.topology],
                 options=list(NAMES.values()),
                 ordered=True,
                 mistakes={
                     "Overlooked the hidden units or the feedback.": NAMES["single-layer"],
                     "Missed the loop." if found.loop else "Counted the inputs as a layer.": NAMES["multi-layer"],
-                    "Saw a loop where the arrows do not all point the same way round.": NAMES["recurrent"],
+                    "Saw a loop, but no path along the arrows returns to its start.": NAMES["recurrent"],
                 },
             ),
         ],

@@ -1,5 +1,6 @@
 """The weight or bias that gives a neuron a required output."""
 
+from fractions import Fraction
 from math import log
 
 from question_bank.activations._words import PLACES, Activated, described, equals
@@ -8,7 +9,7 @@ from question_bank.networks._rows import row_text
 from question_bank.neuron._formulas import FORMULAS
 from quizgen.authoring import Draw, Exact, ExactVector, Field, Follows, Number, Question, Step, factor, num, template
 from quizgen.solvers.activations import Kind, activation
-from quizgen.solvers.networks import MOST_WEIGHTS, missing_parameter, net_input
+from quizgen.solvers.networks import MOST_INPUTS, missing_parameter, net_input
 
 INVERSES = {
     "leaky-relu": r"a / \alpha",
@@ -23,7 +24,7 @@ INVERSES = {
 class Incomplete(Activated):
     """The unknown, in `w` or as `b`, is null."""
 
-    x: ExactVector = Field(max_length=MOST_WEIGHTS)
+    x: ExactVector = Field(max_length=MOST_INPUTS)
     w: list[Exact | None]
     b: Exact | None = None
     output: Exact
@@ -34,7 +35,7 @@ def draw_incomplete(draw: Draw) -> Incomplete:
     x, (*w, b) = draw_weights(draw, 3, 3, 1), draw_weights(draw, 4)
     net = net_input(x, w, b)
     if kind == "hard-sigmoid":
-        b += draw_weights(draw, 1)[0] - net
+        b += draw_weights(draw, 1)[0] - Fraction(net)
     elif (net > 0) != (kind == "relu"):
         w, b = [-each for each in w], -b
     alpha = draw.decimal(0.1, 0.2) if kind == "leaky-relu" else None
@@ -42,7 +43,7 @@ def draw_incomplete(draw: Draw) -> Incomplete:
     draw.require(net and output != 0.5, "The net input may be 0.")
     unknown = 3 if draw.difficulty == "easy" else draw.integer(0, 2)
     shown = [None if index == unknown else each for index, each in enumerate([*w, b])]
-    return Incomplete(x=x, w=shown[:3], b=shown[3], output=output, activation=kind, alpha=alpha)
+    return Incomplete(x=x, w=shown[:3], b=shown[3], output=Fraction(output), activation=kind, alpha=alpha)
 
 
 @template(

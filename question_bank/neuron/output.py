@@ -6,12 +6,12 @@ from question_bank.networks._layers import draw_weights
 from question_bank.networks._rows import row_text, weighted_sum
 from question_bank.neuron._formulas import FORMULAS
 from quizgen.authoring import Draw, Exact, ExactVector, Field, Follows, Number, Question, Step, num, template
-from quizgen.solvers.activations import Kind
-from quizgen.solvers.networks import MOST_WEIGHTS, net_input
+from quizgen.solvers.activations import Kind, magnitude
+from quizgen.solvers.networks import MOST_INPUTS, net_input
 
 
 class Neuron(Activated):
-    x: ExactVector = Field(max_length=MOST_WEIGHTS)
+    x: ExactVector = Field(max_length=MOST_INPUTS)
     w: ExactVector
     b: Exact = Field(default=0, validate_default=True)
 
@@ -27,7 +27,7 @@ def draw_neuron(draw: Draw) -> Neuron:
     b = draw_weights(draw, 1, 2, draw.by_difficulty(2, 10, 10))[0]
     net = net_input(x, w, b)
     draw.require(
-        0 < abs(net) < 2.5 or (net and draw.difficulty == "easy"), "The net input is 0, or saturates the unit."
+        0 < magnitude(net) < 2.5 or (net and draw.difficulty == "easy"), "The net input is 0, or saturates the unit."
     )
     if kind in ("leaky-relu", "elu") and net > 0:  # their positive side is the identity
         w, b = [-each for each in w], -b

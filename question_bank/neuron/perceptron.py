@@ -1,9 +1,10 @@
 """The perceptron rule, applied to a few samples in turn."""
 
+from fractions import Fraction
 from typing import Literal
 
 from question_bank.activations._words import described
-from question_bank.networks._layers import draw_weights
+from question_bank.networks._layers import draw_tenths, draw_weights
 from question_bank.networks._rows import Row, from_row, labels, row_part, row_text, weighted_sum
 from quizgen.authoring import (
     Draw,
@@ -14,6 +15,7 @@ from quizgen.authoring import (
     Givens,
     PositiveExact,
     Question,
+    Real,
     Vector,
     factor,
     num,
@@ -26,6 +28,7 @@ from quizgen.solvers.activations import Activation
 from quizgen.solvers.networks import net_input
 from quizgen.solvers.training import Presentation, perceptron
 
+Threshold = Literal["binary-step", "bipolar-step"]
 RULE = r"w \leftarrow w + \eta (t - y) x, \quad b \leftarrow b + \eta (t - y)"
 
 
@@ -35,32 +38,29 @@ class Lesson(Givens):
     samples: ExactMatrix = Field(max_length=50)
     targets: ExactVector
     learning_rate: PositiveExact
-    activation: Literal["binary-step", "bipolar-step"] = "binary-step"
+    activation: Threshold = "binary-step"
 
 
 def draw_lesson(draw: Draw) -> Lesson:
-    threshold = Activation("bipolar-step" if draw.difficulty == "hard" else "binary-step")
+    kind: Threshold = "bipolar-step" if draw.difficulty == "hard" else "binary-step"
     errs = draw.by_difficulty([True], [True, draw.fixed.coin(0.7)], [True, *draw.shuffled([True, False])])
-    start, rate = draw_weights(draw, 3), draw.pick("0.1", "0.2", "0.5", "1")
-    samples = [draw_weights(draw, 2, 3, 1) for _ in errs]
-    lesson = Lesson(
-        w=start[:2], b=start[2], samples=samples, targets=[1], learning_rate=rate, activation=threshold.kind
-    )
+    start, rate, f = draw_weights(draw, 3), draw_tenths(draw, 1, 2, 5, 10), Activation(kind)
+    samples = [[Fraction(x), *draw_weights(draw, 1, 3, 1)] for x in draw.sample((-3, -2, -1, 1, 2, 3), len(errs))]
     parameters: Row = start
     targets = []
     for x, wrong in zip(samples, errs):
         net = net_input(x, parameters[:2], parameters[2])
         draw.require(net, "A net input is 0.")
-        targets.append(threshold(-net if wrong else net))
-        parameters = perceptron(parameters, [x], targets[-1:], lesson.learning_rate, threshold)[0].after
-    return Lesson.model_validate(dict(lesson) | {"targets": targets})
+        targets.append(Fraction(f(-net if wrong else net)))
+        parameters = perceptron(parameters, [x], targets[-1:], rate, f)[0].after
+    return Lesson(w=start[:2], b=start[2], samples=samples, targets=targets, learning_rate=rate, activation=kind)
 
 
 @template("neuron/perceptron", title="Perceptron updates", draw=draw_lesson, formulas={"Perceptron rule": RULE})
 def updates(given: Lesson) -> Question:
     start, rate, f, count = [*given.w, given.b], given.learning_rate, Activation(given.activation), len(given.samples)
 
-    def run(rate: PositiveExact = rate, nets: Row = ()) -> list[Presentation]:
+    def run(rate: Real = rate, nets: Row = ()) -> list[Presentation]:
         return perceptron(start, given.samples, given.targets, rate, f, nets)
 
     shown = run()
@@ -109,7 +109,7 @@ def updates(given: Lesson) -> Question:
                 weight=2,
                 mistakes={
                     "Used y − t for t − y.": run(-rate)[-1].after,
-                    "Left out the learning rate.": run(rate / rate)[-1].after,
+                    "Left out the learning rate.": run(1)[-1].after,
                     "Did not update the bias.": [*final[:-1], given.b],
                     "Judged every sample by the starting weights.": run(nets=stale)[-1].after,
                     "Took the error to be ±1, though the outputs are −1 and 1.": run(rate / (1 - f(-1)))[-1].after,

@@ -1,5 +1,7 @@
 """The logical function that a threshold neuron computes."""
 
+from fractions import Fraction
+
 from question_bank.networks._layers import draw_weights
 from question_bank.networks._rows import Row, row_text, weighted_sum
 from question_bank.neuron._formulas import FORMULAS
@@ -34,7 +36,7 @@ def draw_gate(draw: Draw) -> Gate:
     w = draw_weights(draw, draw.by_difficulty(2, 2, 3), 4)
     if draw.difficulty == "easy":
         w = [abs(each) for each in w]
-    sums = sorted(set(binary_nets(w, 0).values()))
+    sums = sorted({Fraction(net) for net in binary_nets(w, 0).values()})
     cut = draw.integer(1, len(sums) - 1)
     # Above the easy level one pattern lies exactly on the threshold.
     return Gate(w=w, b=-(sums[cut] + sums[cut - 1]) / 2 if draw.difficulty == "easy" else -sums[cut])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 from functools import partial
 
 from question_bank.activations._words import corner_text, equals, places
@@ -9,6 +10,7 @@ from question_bank.networks._layers import (
     Layers,
     diagram,
     draw_layer,
+    draw_tenths,
     draw_weights,
     forward_lookups,
     forward_working,
@@ -34,7 +36,7 @@ from quizgen.authoring import (
     template,
     vec,
 )
-from quizgen.solvers.activations import LINEAR, Kind
+from quizgen.solvers.activations import LINEAR, Kind, magnitude
 from quizgen.solvers.networks import Dense, Signals, forward
 from quizgen.solvers.training import Blame, backward, differences, squared_error
 
@@ -63,10 +65,8 @@ def draw_example(draw: Draw) -> Example:
     signs = [draw.pick(-1, 1) for _ in range(2 if draw.difficulty == "hard" and not smooth else 1)]
     layers.append(draw_layer(draw, signal, signs, "linear", 2, 1 if layers else 2))
     outputs = forward(signal, [layers[-1].dense])[0].outputs
-    target = [round(y) + draw.pick(-2, -1, 1, 2) for y in outputs]
-    return Example(
-        x=x, layers=layers, target=target, learning_rate=draw.pick(0.2, 0.5) if smooth else draw.pick(0.1, 0.2)
-    )
+    target = [Fraction(round(2 * y) + draw.pick(-5, -3, -2, -1, 1, 2, 3, 5), 2) for y in outputs]
+    return Example(x=x, layers=layers, target=target, learning_rate=draw_tenths(draw, 2, 5 if smooth else 1))
 
 
 def backward_working(
@@ -139,7 +139,7 @@ def backprop(given: Example, step: Step) -> Question:
             places=decimals,
             mistakes={
                 "Left out the factor 0.5.": 2 * loss,
-                "Did not square the error.": sum(abs(each) for each in errors) / 2,
+                "Did not square the error.": sum(magnitude(each) for each in errors) / 2,
                 "Squared the factor 0.5 too.": loss / 2,
             },
             follows=from_row("output", lambda theirs: squared_error(differences(theirs, given.target))),

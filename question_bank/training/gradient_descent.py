@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
+from question_bank.networks._layers import draw_weights
 from question_bank.networks._rows import Row, from_row, labels, row_part, row_text, symbols
 from question_bank.training._updates import (
     FORMULAS,
@@ -28,6 +30,7 @@ from quizgen.authoring import (
     plural,
     template,
 )
+from quizgen.solvers.activations import magnitude
 from quizgen.solvers.training import Quadratic, descend
 
 
@@ -45,20 +48,24 @@ class Descent(Givens):
 
 def draw_descent(draw: Draw) -> Descent:
     count = draw.by_difficulty(1, 1, 2)
-    squares = [draw.integer(1, 4) for _ in range(count)]
+    squares = draw.vector(count, 1, 4)
     return Descent(
         squares=squares,
-        linear=[draw.nonzero(-8, 8) for _ in squares],
-        cross=draw.nonzero(-2, 2) if count > 1 else 0,
-        start=[draw.nonzero(-4, 4) for _ in squares],
-        learning_rate=draw.pick(*(rate for rate in (0.05, 0.1, 0.2, 0.3) if rate * max(squares) < 0.95)),
+        linear=draw_weights(draw, count, 8, 1),
+        cross=Fraction(draw.nonzero(-2, 2) if count > 1 else 0),
+        start=draw_weights(draw, count, 4, 1),
+        learning_rate=Fraction(
+            draw.pick(*(percent for percent in (5, 10, 20, 30) if percent * max(squares) < 100)), 100
+        ),
         steps=draw.by_difficulty(1, 2, 2),
     )
 
 
 def polynomial(terms: Sequence[tuple[Real, str]]) -> str:
     written = [
-        f"{'-' if k < 0 else '+'} {'' if abs(k) == 1 and name else factor(abs(k))}{name}" for k, name in terms if k
+        f"{'-' if k < 0 else '+'} {'' if magnitude(k) == 1 and name else factor(magnitude(k))}{name}"
+        for k, name in terms
+        if k
     ]
     return " ".join(written).removeprefix("+ ") or "0"
 
@@ -109,7 +116,7 @@ def gradient_descent(given: Descent) -> Question:
                     UPHILL: end([loss.gradient] * steps, -rate),
                     NO_RATE: end([loss.gradient] * steps, 1),
                     "Used the first gradient for every step.": end([first] * steps),
-                    "Stopped one step early.": updates[-1].before,
+                    "Stopped one step early.": updates[max(steps - 2, 0)].after,
                     **{text: end([other.gradient] * steps) for text, other in misread.items()},
                 },
                 follows=from_row("gradient", lambda theirs: end([theirs, *[loss.gradient] * (steps - 1)])()),
@@ -118,7 +125,7 @@ def gradient_descent(given: Descent) -> Question:
         solution=[
             f"Differentiate: {' and '.join(slopes)}.",
             *(
-                f"Step {number}: at ${row_text(each.before)}$ the gradient is ${row_text(each.gradient)}$, "
+                f"Step {number}: at ${w} = {row_text(each.before)}$ the gradient is ${row_text(each.gradient)}$, "
                 f"so ${w} = {step_working(each.before, rate, each.gradient, each.after)}$."
                 for number, each in enumerate(updates, 1)
             ),

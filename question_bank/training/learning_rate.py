@@ -22,7 +22,7 @@ from quizgen.authoring import (
 from quizgen.solvers.training import Course, contraction, course, rate_limit
 
 COURSES: dict[Course, str] = {
-    "steady": "It approaches its best value from one side.",
+    "steady": "It nears its best value from one side, but never lands.",
     "lands": "It lands on its best value in a single step.",
     "overshoots": "It overshoots each time, but converges.",
     "bounces": "It jumps between the same two values for ever.",
@@ -54,7 +54,7 @@ def draw_bowl(draw: Draw) -> Bowl:
     draw.require(len(set(steepness)) == len(steepness), "Both weights are equally steep.")
     return Bowl(
         steepness=steepness,
-        minimum=[draw.nonzero(-6, 6) for _ in steepness],
+        minimum=[Fraction(draw.nonzero(-6, 6)) for _ in steepness],
         learning_rate=Fraction(draw.integer(-(-low // 1), int(high)), 100),
         ask_limit=draw.difficulty != "easy",
     )
@@ -103,7 +103,9 @@ def learning_rate(given: Bowl) -> Question:
             "Used the flattest direction, not the steepest.": 1 / min(given.steepness),
             "Added the coefficients of the weights.": 1 / sum(given.steepness),
         }
-        prompt = r"Gradient descent reaches the minimum of $L$ in the limit exactly when $0 < \eta < c$. What is $c$?"
+        prompt = (
+            r"The learning rates at which the descent converges to the minimum of $L$ are $0 < \eta < c$. What is $c$?"
+        )
         parts.append(Number("limit", prompt, limit, places=PLACES, mistakes=mistakes))
         solution.append(
             f"{'The weight with the largest coefficient diverges first. ' * (len(names) > 1)}"

@@ -1,6 +1,8 @@
 """One step of stochastic gradient descent for a linear unit."""
 
-from question_bank.networks._layers import draw_weights
+from fractions import Fraction
+
+from question_bank.networks._layers import draw_tenths, draw_weights
 from question_bank.networks._rows import Row, from_row, labels, row_part, row_text, symbols, weighted_sum
 from question_bank.training._updates import FORMULAS, NO_RATE, UPHILL, Weights, step_working
 from quizgen.authoring import (
@@ -42,14 +44,14 @@ class Minibatch(Givens):
 def draw_minibatch(draw: Draw) -> Minibatch:
     features = draw.by_difficulty(1, 1, 2)
     *w, b = draw_weights(draw, features + 1, 3, 1)
-    samples = [[x, *draw_weights(draw, features - 1, 3, 1)] for x in draw.sample((-3, -2, -1, 1, 2, 3, 4), 5)]
+    samples = [[Fraction(x), *draw_weights(draw, features - 1, 3, 1)] for x in draw.sample((-3, -2, -1, 1, 2, 3, 4), 5)]
     return Minibatch(
         w=w,
         b=b,
         samples=samples,
-        targets=[net_input(x, w, b) + draw.nonzero(-4, 4) for x in samples],
+        targets=[Fraction(net_input(x, w, b) + draw.nonzero(-4, 4)) for x in samples],
         batch=sorted(draw.sample(range(1, 6), draw.by_difficulty(2, 4, 4))),
-        learning_rate=draw.pick(0.1, 0.2),
+        learning_rate=draw_tenths(draw, 1, 2),
     )
 
 

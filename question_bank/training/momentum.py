@@ -1,6 +1,6 @@
 """Steps of gradient descent with momentum."""
 
-from question_bank.networks._layers import draw_weights
+from question_bank.networks._layers import draw_tenths, draw_weights
 from question_bank.networks._rows import Row, from_row, labels, row_part, row_text
 from question_bank.training._updates import MOST_STEPS, UPHILL, Weights, after_steps, bracketed, step_working
 from quizgen.authoring import (
@@ -35,12 +35,12 @@ def draw_run(draw: Draw) -> Run:
     steps, sign = draw.by_difficulty(1, 3, 3), draw.pick(-1, 1)
     gradients = [draw_weights(draw, 1, 6, 1) for _ in range(steps)]
     if draw.difficulty == "hard":  # a valley: one slope keeps its sign while the other alternates
-        gradients = [[sign * abs(g), (-1) ** index * draw.nonzero(1, 6)] for index, (g,) in enumerate(gradients)]
+        gradients = [[sign * abs(g), (-1) ** index * draw.decimal(1, 6, 1)] for index, (g,) in enumerate(gradients)]
     return Run(
         start=draw_weights(draw, len(gradients[0]), 4),
         gradients=gradients,
-        learning_rate=draw.pick(0.1, 0.2, 0.5),
-        momentum=draw.pick(0.5, 0.8, 0.9),
+        learning_rate=draw_tenths(draw, 1, 2, 5),
+        momentum=draw_tenths(draw, 5, 8, 9),
         velocity=draw_weights(draw, 1, 4, 1) if draw.difficulty == "easy" else None,
     )
 

@@ -1,5 +1,7 @@
 """The squared error of a network's outputs, and its gradient."""
 
+from fractions import Fraction
+
 from question_bank.networks._rows import Row, from_row, labels, row_part, row_text
 from quizgen.authoring import (
     AnyPart,
@@ -16,9 +18,10 @@ from quizgen.authoring import (
     template,
     terms,
 )
-from quizgen.solvers.activations import HALF
+from quizgen.solvers.activations import HALF, magnitude
 from quizgen.solvers.training import differences, squared_error
 
+MOST_OUTPUTS = 300
 FORMULAS = {"Squared error": r"E = \sum_k \frac{1}{2} (t_k - y_k)^2"}
 
 
@@ -35,7 +38,7 @@ def draw_outputs(draw: Draw) -> Outputs:
     samples = draw.by_difficulty(1, 1, 2)
     return Outputs(
         outputs=draw.matrix(samples, 3, 0.1, 0.9, 0.1),
-        targets=[draw.shuffled([1, 0, 0]) for _ in range(samples)],
+        targets=[draw.shuffled(map(Fraction, (1, 0, 0))) for _ in range(samples)],
         half=draw.difficulty == "easy" or draw.fixed.coin(),
         gradient=draw.difficulty != "easy",
     )
@@ -46,8 +49,8 @@ def squared(given: Outputs) -> Question:
     count, share = len(given.outputs), HALF if given.half else HALF * 2
     if len(given.targets) != count:
         raise ValueError(f"Each sample needs one row of targets, but there are {len(given.targets)} for {count}.")
-    if len(given.outputs[0]) > 100:
-        raise ValueError("A sample has more than 100 outputs, which is the limit.")
+    if count * len(given.outputs[0]) > MOST_OUTPUTS:
+        raise ValueError(f"The samples have more than {MOST_OUTPUTS} outputs in all, which is the limit.")
     errors = list(map(differences, given.outputs, given.targets))
     losses = [squared_error(row, share) for row in errors]
     loss = sum(losses) / count
@@ -55,7 +58,7 @@ def squared(given: Outputs) -> Question:
         "Left out the ½." if given.half else "Put in a ½ that this loss does not have.": [
             each * (2 if given.half else HALF) for each in losses
         ],
-        "Did not square the differences.": [share * sum(map(abs, row)) for row in errors],
+        "Did not square the differences.": [share * sum(map(magnitude, row)) for row in errors],
         "Squared the sum of the differences.": [share * sum(row) ** 2 for row in errors],
         "Counted only the output with the largest target.": [
             share * row[t.index(max(t))] ** 2 for row, t in zip(errors, given.targets)

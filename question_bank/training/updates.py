@@ -1,5 +1,7 @@
 """Counting weight updates and epochs."""
 
+from fractions import Fraction
+
 from quizgen.authoring import (
     Cosmetic,
     Draw,
@@ -34,13 +36,15 @@ def draw_schedule(draw: Draw) -> Schedule:
     easy, hard = draw.difficulty == "easy", draw.difficulty == "hard"
     batch = draw.pick(20, 25, 40, 50, 100, 200, 250) if easy else draw.pick(32, 64, 128, 256)
     schedule = Schedule(
-        samples=1000 * draw.integer(2, 60),
+        samples=1000 * draw.integer(12 if hard else 2, 60),
         batch=batch,
         epochs=None if hard else draw.pick(3, 5, 8, 10, 12, 15, 20, 25, 30, 40),
         updates=1000 * draw.integer(4, 20) if hard else None,
         drop_last=not easy and draw.fixed.coin(),
-        held_out=draw.pick(0.1, 0.2, 0.25) if hard else 0,
-        items=draw.pick("leaf photographs", "satellite tiles", "X-ray images", "handwritten digits", "road signs"),
+        held_out=Fraction(draw.pick(10, 20, 25) if hard else 0, 100),
+        items=draw.pick(
+            "leaf photographs", "satellite tiles", "X-ray images", "handwritten digits", "pictures of road signs"
+        ),
     )
     draw.require(easy or schedule.samples * (1 - schedule.held_out) % batch, "No samples are left over.")
     return schedule
@@ -72,7 +76,7 @@ def updates(given: Schedule) -> Question:
     else:
         name, prompt = (
             "epochs",
-            f"What is the fewest number of whole epochs that gives at least {given.updates:,} updates?",
+            f"What is the smallest number of whole epochs that gives at least {given.updates:,} updates?",
         )
         mistakes["Rounded the number of epochs down."] = (given.updates or 0) // one.updates
         mistakes["Added an epoch after rounding up."] = total + 1

@@ -1,6 +1,6 @@
 """An L2 penalty, and the gradient steps that it changes."""
 
-from question_bank.networks._layers import draw_weights
+from question_bank.networks._layers import draw_tenths, draw_weights
 from question_bank.networks._rows import Row, labels, row_part, row_text
 from question_bank.training._updates import MOST_STEPS, UPHILL, Weights, after_steps, bracketed, step_working
 from quizgen.authoring import (
@@ -38,10 +38,10 @@ def draw_penalised(draw: Draw) -> Penalised:
     biased = draw.difficulty != "easy"
     return Penalised(
         w=draw_weights(draw, 2, 5, 1),
-        b=draw.nonzero(-3, 3) if biased else None,
+        b=draw_weights(draw, 1, 3, 1)[0] if biased else None,
         gradients=[draw_weights(draw, 2 + biased, 4, 1) for _ in range(draw.by_difficulty(1, 1, 2))],
-        learning_rate=draw.pick(0.1, 0.2, 0.5),
-        decay=draw.pick(0.1, 0.2, 0.4, 0.5),
+        learning_rate=draw_tenths(draw, 1, 2, 5),
+        decay=draw_tenths(draw, 1, 2, 4, 5),
         half=not biased or draw.fixed.coin(),
     )
 
@@ -66,9 +66,9 @@ def weight_decay(given: Penalised) -> Question:
     return Question(
         rf"A model minimises $L = L_0 + {coefficient} \sum_j w_j^2$, where $L_0$ is the loss on the data and "
         rf"$\lambda = {num(given.decay)}$.{' The bias $b$ is not penalised.' * len(bias)} "
-        rf"It starts at ${point} = {row_text([*w, *bias])}$ and takes "
+        rf"Training starts at ${point} = {row_text([*w, *bias])}$ and takes "
         rf"{'one step' if steps == 1 else f'{steps} steps'} of gradient descent on $L$, with learning rate $\eta = {num(rate)}$. "
-        f"The gradient of $L_0$ is {listed}.",
+        f"The gradient of $L_0${' in these steps' * (steps > 1)} is {listed}.",
         parts=[
             Number(
                 "penalty",

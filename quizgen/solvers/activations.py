@@ -90,7 +90,7 @@ class Activation:
         if self.piecewise_linear:
             return Evaluation(x, _PIECEWISE_LINEAR[self.kind](x, self.alpha))
         if self.kind == "softsign":
-            return Evaluation(x, x / (Fraction(1) + abs(x)))
+            return Evaluation(x, x / (Fraction(1) + magnitude(x)))
         if self.kind == "gelu":
             share = step(normal_cdf(x))
             return Evaluation(x, x * share, inner=share)
@@ -110,7 +110,7 @@ class Activation:
             "mish": x * step(tanh(softplus)),
         }
         value = values[self.kind] if self.kind in values else self.scale * self.alpha * (power - 1)
-        return Evaluation(x, value, exponent if abs(x) <= SATURATED else None, power, softplus)
+        return Evaluation(x, value, exponent if magnitude(x) <= SATURATED else None, power, softplus)
 
     def slope(self, x: Real, step: Step = unrounded) -> Real:
         """f'(x). At a corner it is the slope on the left, or for the hard functions on the flat side."""
@@ -120,7 +120,7 @@ class Activation:
             case "relu" | "leaky-relu" | "prelu":
                 return 1 if x > 0 else self.alpha
             case "hard-sigmoid" | "hard-tanh":
-                return (1 if self.kind == "hard-tanh" else FIFTH) if abs(x) < self.corners[1] else 0
+                return (1 if self.kind == "hard-tanh" else FIFTH) if magnitude(x) < self.corners[1] else 0
             case "elu" | "selu":
                 return self.scale if x > 0 else self.scale * self.alpha * self.at(x, step).power
             case "sigmoid" | "tanh":
@@ -128,7 +128,7 @@ class Activation:
             case "softplus":
                 return SIGMOID(x, step)
             case "softsign":
-                return Fraction(1) / (1 + abs(x)) ** 2
+                return Fraction(1) / (1 + magnitude(x)) ** 2
             case "swish":
                 gate = step(SIGMOID(x, step))
                 return gate + x * gate * (1 - gate)
@@ -158,7 +158,7 @@ class Activation:
             case "hard-sigmoid":
                 return (output - HALF) / FIFTH
             case "softsign":
-                return output / (Fraction(1) - abs(output))
+                return output / (Fraction(1) - magnitude(output))
             case "sigmoid":
                 return log(step(output / (1 - output)) or output)
             case "tanh":
@@ -204,6 +204,11 @@ def activation(kind: Kind, alpha: Real | None = None, scale: Real | None = None)
     if scale is not None and kind != "selu":
         raise ValueError(f"{kind} has no scale. Only selu has one.")
     return Activation(kind, alpha or USUAL_ALPHA.get(kind, 0), scale or (USUAL_SCALE if kind == "selu" else 1))
+
+
+def magnitude(x: Real) -> Real:
+    """`abs`, whose result a type checker cannot follow for a union of number types."""
+    return max(x, -x)
 
 
 def normal_cdf(x: Real) -> float:

@@ -7,19 +7,20 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise, product
 from typing import Literal
 
-from quizgen.solvers.activations import LINEAR, Activation, Evaluation
+from quizgen.solvers.activations import LINEAR, Activation, Evaluation, magnitude
 from quizgen.solvers.steps import Real, Step, unrounded
 
 Row = Sequence[Real]
 Topology = Literal["single-layer", "multi-layer", "recurrent"]
 
+MOST_INPUTS = 200
 MOST_WEIGHTS = 1_000
 LARGEST_VALUE = 10**15
 
 
 def bounded(value: Real) -> Real:
     """The value, as a float once its denominator is too long to read. Repeated products would grow without end."""
-    if abs(value) > LARGEST_VALUE:
+    if magnitude(value) > LARGEST_VALUE:
         raise ValueError(f"A value grows beyond {LARGEST_VALUE:,}, the limit. Use smaller numbers or fewer steps.")
     return float(value) if isinstance(value, Fraction) and value.denominator > 10**12 else value
 
@@ -104,6 +105,8 @@ def forward(x: Row, layers: Sequence[Dense], step: Step = unrounded) -> list[Sig
 def merged(layers: Sequence[Dense]) -> list[Dense]:
     """The one linear layer that does the work of the first layer, of the first two, and so on."""
     check_shapes(len(layers[0].weights[0]), layers)
+    if len(layers[0].weights[0]) * sum(len(layer.bias) for layer in layers) > MOST_WEIGHTS:
+        raise ValueError(f"The merged layers would have more than {MOST_WEIGHTS:,} weights, which is the limit.")
     so_far = [layers[0]]
     for layer in layers[1:]:
         columns = so_far[-1].columns

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
-from quizgen.solvers.activations import HALF, Activation
+from quizgen.solvers.activations import HALF, Activation, magnitude
 from quizgen.solvers.networks import Dense, Row, Signals, bounded, net_input
 from quizgen.solvers.steps import Real, Step, unrounded
 
@@ -89,7 +89,7 @@ def contraction(steepness: Real, rate: Real) -> Real:
 
 def course(factor: Real) -> Course:
     """What becomes of a distance that is multiplied by this factor again and again."""
-    if abs(factor) >= 1:
+    if magnitude(factor) >= 1:
         return "bounces" if factor == -1 else "diverges"
     return "steady" if factor > 0 else "overshoots" if factor else "lands"
 

@@ -17,7 +17,7 @@ REFERENCE = {
     "leaky-relu": lambda x, a: x.clip(0) + (a or 0.01) * x.clip(None, 0),
     "prelu": lambda x, a: x.clip(0) + (a or 0.25) * x.clip(None, 0),
     "elu": lambda x, a: x.clip(0) + (a or 1) * np.expm1(x.clip(None, 0)),
-    "selu": lambda x, a: 1.0507 * (x.clip(0) + 1.6733 * np.expm1(x.clip(None, 0))),
+    "selu": lambda x, a: x.clip(0) + (a or 1.6733) * np.expm1(x.clip(None, 0)),
     "softplus": lambda x, a: np.logaddexp(0, x),
     "softsign": lambda x, a: np.sign(x) * (1 - 1 / (1 + abs(x))),
     "swish": lambda x, a: x * special.expit(x),
@@ -30,7 +30,8 @@ REFERENCE = {
 
 
 def value(given, x):
-    return REFERENCE[given["activation"]](np.array(x, float), given.get("alpha"))
+    scale = given.get("scale") or (1.0507 if given["activation"] == "selu" else 1)
+    return scale * REFERENCE[given["activation"]](np.array(x, float), given.get("alpha"))
 
 
 def slope(given, x):
@@ -88,7 +89,7 @@ def test_each_graph_shows_the_function_of_its_key(draws):
         for kind, figure, key in zip(given["plotted"], variant.question.body[0].blocks, variant.answers["functions"]):
             x, y = np.array(re.findall(r"\((\S+), (\S+)\)", figure.alt), float).T
             alpha = 0.2 if kind in ("leaky-relu", "prelu") else None
-            assert y == pytest.approx(REFERENCE[kind](x, alpha), abs=0.0051)
+            assert y == pytest.approx(value({"activation": kind, "alpha": alpha}, x), abs=0.0051)
             if given["options"] == "names":
                 assert key.lower().replace(" ", "-") == kind.replace("linear", "identity")
 

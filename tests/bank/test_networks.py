@@ -4,6 +4,8 @@ from scipy.special import expit
 
 import quizgen
 
+UNITS = "PQRSTUV"
+
 
 def run(layers, x):
     outputs = []
@@ -41,11 +43,11 @@ def test_topology_agrees_with_powers_of_the_adjacency_matrix(draws):
     for variant in draws("networks/topology"):
         links = np.zeros((7, 7), int)
         for start, end in variant.givens["connections"]:
-            links[ord(start) - 65, ord(end) - 65] = 1
+            links[UNITS.index(start), UNITS.index(end)] = 1
         endless, long = (np.linalg.matrix_power(links, steps).any() for steps in (7, 2))
         seen.add(expected := "recurrent" if endless else "multi-layer" if long else "single-layer")
         assert variant.answers["topology"].startswith(expected)
-        fed = {chr(65 + unit) for unit in np.flatnonzero(links.any(axis=0))} - set(variant.givens["inputs"])
+        fed = {UNITS[unit] for unit in np.flatnonzero(links.any(axis=0))} - set(variant.givens["inputs"])
         assert variant.answers["parameters"] == links.sum() + len(fed)
     assert len(seen) == 3
 
