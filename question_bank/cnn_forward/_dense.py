@@ -62,4 +62,4 @@ def draw_dense(draw: Draw, units: int, inputs: int) -> Dense:
 
 
 def order_text(channels: int) -> str:
-    return "channel by channel, each row by row" if channels > 1 else "row by row"
+    return "channel by channel and then row by row" if channels > 1 else "row by row"

@@ -98,7 +98,8 @@ def batch_norm(given: Batch, step: Step) -> Question:
         [[f"Image {number}", *row] for number, row in enumerate(batch, 1)] if spatial else [["Value", *values]]
     )
     return Question(
-        f"One channel has these values in a training batch of {plural(len(batch), 'image')}. A CNN's batch normalisation uses the batch's own statistics, "
+        f"One channel has these values in a training batch of {plural(len(batch), 'image')}. A CNN's batch "
+        f"normalisation uses the batch's own statistics, "
         rf"with scale $\gamma = {num(gamma)}$, shift $\beta = {num(beta)}$ and $\epsilon = {num(given.epsilon)}$. "
         + "One mean and one variance serve all positions of the channel. " * spatial
         + "The variance divides by the number of values.",
@@ -137,7 +138,8 @@ def batch_norm(given: Batch, step: Step) -> Question:
         ],
         solution=[
             rf"$\mu = ({terms(values)}) / {count} = {num(mean)}$.",
-            rf"Average the squared deviations from it: $\sigma^2 = ({' + '.join(f'{factor(each)}^2' for each in stats.deviations)}) / {count} = {num(variance)}$.",
+            rf"Average the squared deviations from it: "
+            rf"$\sigma^2 = ({' + '.join(f'{factor(each)}^2' for each in stats.deviations)}) / {count} = {num(variance)}$.",
             f"Then ${FORMULA}$, where the root is ${num(result.spread)}$.",
             table(
                 ["", *names],

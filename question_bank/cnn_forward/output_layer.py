@@ -20,7 +20,7 @@ from quizgen.authoring import (
     vec,
 )
 from quizgen.solvers.cnn_forward import interleaved, relu, winner
-from quizgen.solvers.convolution import Rational, compact, flatten, shape, transposed
+from quizgen.solvers.convolution import Rational, absolute, compact, flatten, shape, transposed
 
 STORIES = (("healthy", "blight", "rust"), ("forest", "water", "field"), ("car", "bus", "van"), ("cat", "dog", "fox"))
 
@@ -85,7 +85,7 @@ def output_layer(given: Head) -> Question:
                 mistakes={
                     "Took the lowest score.": classes[scores.index(min(scores))],
                     "Took the score of largest magnitude, ignoring its sign.": classes[
-                        scores.index(max(scores, key=abs))
+                        scores.index(max(scores, key=absolute))
                     ],
                 },
                 follows=Follows("scores", by=lambda own: classes[winner(own)]),

@@ -1,9 +1,17 @@
 """Convolution, ReLU, pooling, flattening and a dense layer, from end to end."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from question_bank.cnn_forward._dense import BY_COLUMN, BY_POSITION, FORMULAS, Dense, draw_dense, order_text
-from question_bank.convolution._sliding import FLIPPED, draw_kernel, map_mistakes, settings_text, written_out
+from question_bank.convolution._sliding import (
+    FLIPPED,
+    draw_balanced,
+    map_mistakes,
+    product_table,
+    settings_text,
+    written_out,
+)
 from question_bank.pooling._summaries import OTHER, OTHER_MODE, Pool, summary_text
 from quizgen.authoring import (
     AnyPart,
@@ -20,12 +28,13 @@ from quizgen.authoring import (
     Question,
     Vector,
     matrix,
+    num,
     side_by_side,
     template,
     vec,
 )
 from quizgen.solvers.cnn_forward import interleaved, relu
-from quizgen.solvers.convolution import Matrix, Rational, Rows, apply_filters, correlate, flatten, transposed
+from quizgen.solvers.convolution import Matrix, Rational, Rows, apply_filters, flatten, transposed, unsigned
 
 NO_RELU = "Skipped the ReLU."
 
@@ -44,7 +53,7 @@ def draw_network(draw: Draw) -> Network:
     side, size, filters = draw.by_difficulty(easy=(4, 2, 1), medium=(5, 3, 1), hard=(4, 2, 2))
     return Network(
         image=draw.matrix(side, side, 0, 4),
-        kernels=[draw_kernel(draw, size, size, 2 if draw.difficulty == "hard" else 1) for _ in range(filters)],
+        kernels=[draw_balanced(draw, size, size, 1 if size == 3 else 2) for _ in range(filters)],
         pool=Pool(mode="average" if draw.difficulty == "medium" and draw.fixed.coin(0.3) else "max", stride=(1, 1)),
         dense=None if draw.difficulty == "easy" else draw_dense(draw, 2, 4 * filters),
     )
@@ -55,9 +64,7 @@ def pipeline(given: Network) -> Question:
     filters = apply_filters(
         [given.image], [[kernel] for kernel in given.kernels], given.biases, given.stride, given.padding
     )
-    results = [
-        correlate(given.image, each.channels[0].kernel, given.stride, given.padding, bias=each.bias) for each in filters
-    ]
+    results = [replace(each.channels[0], bias=each.bias, values=each.values) for each in filters]
     maps, several = [each.values for each in results], len(results) > 1
     active = [relu(each) for each in maps]
     pools = [given.pool.of(each) for each in active]
@@ -78,16 +85,16 @@ def pipeline(given: Network) -> Question:
     for number, (result, clipped, pooling) in enumerate(zip(results, active, pools), 1):
         mistakes: dict[str, Matrix] = {
             NO_RELU: result.values,
-            "Took absolute values in place of the ReLU.": [[abs(cell) for cell in row] for row in result.values],
+            "Took absolute values in place of the ReLU.": unsigned(result.values),
             FLIPPED: relu(map_mistakes(result)[FLIPPED]()),
         }
         prompt = f"Compute the feature map{f' of kernel {number}' * several} after the ReLU."
         parts.append(Grid(f"map_{number}", prompt, clipped, mistakes=mistakes, weight=3))
         solution += [
-            f"**Kernel {number}.** "
-            * several
-            + f"The first window gives ${written_out(result, 0, 0)}$. The ReLU turns negative values into 0. "
-            f"The first pooled value is ${summary_text(pooling.patches[0][0], given.pool.mode)}$.",
+            f"**Kernel {number}.** " * several + f"The first window gives ${written_out(result, 0, 0)}$.",
+            *[product_table(result)] * (not several),
+            "The ReLU turns negative values into 0. The first pooling window, shaded, gives "
+            f"${summary_text(pooling.patches[0][0], given.pool.mode)} = {num(pooling.values[0][0])}$.",
             side_by_side(
                 matrix(result.values, caption="Convolution", pixels=True),
                 matrix(clipped, caption="After the ReLU", shaded=pooling.windows.cells(0, 0)),
@@ -103,7 +110,8 @@ def pipeline(given: Network) -> Question:
     bias = f"The biases are ${vec(given.biases)}$." if any(given.biases) else "There is no bias."
     return Question(
         "The image goes through these steps.\n\n"
-        f"1. Convolution with {'each' if several else 'the'} kernel, not flipped, using {settings_text(given.stride, given.padding)}. {bias}\n"
+        f"1. Convolution with {'each' if several else 'the'} kernel, not flipped, using "
+        f"{settings_text(given.stride, given.padding)}. {bias}\n"
         f"2. ReLU, and then {given.pool.text()}.\n"
         f"3. Flattening, {order_text(len(maps))}."
         + " Kernel 1 gives the first channel." * several

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from question_bank.convolution._sliding import draw_kernel, written_out
+from question_bank.convolution._sliding import draw_balanced, written_out
 from quizgen.authoring import AnyPart, Draw, ExactVector, Follows, Givens, Question, Vector, factor, template, vec
 from quizgen.solvers.cnn_forward import merged_kernel, relu
-from quizgen.solvers.convolution import Correlation, Rational, correlate
+from quizgen.solvers.convolution import Correlation, Rational, correlate, unsigned
 
 NO_RELU = "Skipped the ReLU."
 
@@ -21,14 +21,14 @@ def draw_stack(draw: Draw) -> Stack:
     size = draw.by_difficulty(2, 2, 3)
     return Stack(
         signal=draw.vector(size + 3, 0, 6),
-        first=draw_kernel(draw, 1, size, 3)[0],
+        first=draw_balanced(draw, 1, size, 3)[0],
         second=draw.shuffled(draw.vector(1, 1, 3) + draw.pick(draw.vector(1, -3, -1), draw.vector(1, 1, 3))),
         merge=draw.difficulty != "easy",
     )
 
 
 def working(result: Correlation) -> str:
-    return "; ".join(f"${written_out(result, 0, index)}$" for index in range(len(result.values[0])))
+    return "".join(f"\n- ${written_out(result, 0, index)}$" for index in range(len(result.values[0])))
 
 
 @template("cnn-forward/stacked", title="Two convolutions, with and without a ReLU", draw=draw_stack)
@@ -41,7 +41,7 @@ def stacked(given: Stack) -> Question:
     two = correlate([hidden], [given.second])
     wrong = {
         NO_RELU: one.values[0],
-        "Took absolute values in place of the ReLU.": [abs(value) for value in one.values[0]],
+        "Took absolute values in place of the ReLU.": unsigned(one.values)[0],
         "Flipped the first kernel.": relu(correlate([given.signal], [given.first[::-1]]).values)[0],
     }
     late = {
@@ -60,9 +60,9 @@ def stacked(given: Stack) -> Question:
         ),
     ]
     solution = [
-        f"First convolution: {working(one)}.",
+        f"First convolution:\n{working(one)}",
         f"The ReLU, $\\max(0, x)$, gives ${vec(hidden)}$.",
-        f"Second convolution: {working(two)}.",
+        f"Second convolution:\n{working(two)}",
     ]
     if given.merge:
         merged, gap = merged_kernel(given.first, given.second), len(given.second) - 1
@@ -80,12 +80,15 @@ def stacked(given: Stack) -> Question:
             for at, w in enumerate(given.second)
         )
         solution.append(
-            f"Without the ReLU, each weight of the second kernel scales a shifted copy of the first: ${' + '.join(copies)} = {vec(merged)}$. "
+            f"Without the ReLU, each weight of the second kernel scales a shifted copy of the first: "
+            f"${' + '.join(copies)} = {vec(merged)}$. "
             "Two linear layers can do no more than one; it is the ReLU that makes the depth count."
         )
     return Question(
-        f"The one-dimensional signal ${vec(given.signal)}$ goes through a convolution with the kernel ${vec(given.first)}$, then a ReLU, "
-        f"and then a convolution with the kernel ${vec(given.second)}$. Both have stride 1, no padding and no bias. Kernels are not flipped.",
+        f"The one-dimensional signal ${vec(given.signal)}$ goes through a convolution with the kernel "
+        f"${vec(given.first)}$, then a ReLU, "
+        f"and then a convolution with the kernel ${vec(given.second)}$. Both have stride 1, no padding and no bias. "
+        f"Kernels are not flipped.",
         parts=parts,
         solution=solution,
         final="output",

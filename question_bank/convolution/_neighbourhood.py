@@ -1,7 +1,7 @@
 """The window around one pixel, which may reach past the image's border."""
 
 from quizgen.authoring import Block, ExactMatrix, Givens, Positive, matrix
-from quizgen.solvers.convolution import Border, Rational, shape
+from quizgen.solvers.convolution import Border, Pair, Rational, in_rows, shape
 from quizgen.solvers.image_filters import around
 
 
@@ -16,8 +16,8 @@ class Pixel(Givens):
     def window(self, size: int, border: Border | None = None) -> list[Rational]:
         return around(self.image, self.row - 1, self.column - 1, size, border or self.border)
 
-    def picture(self) -> Block:
-        return matrix(self.image, caption="Image", shaded=[(self.row - 1, self.column - 1)])
+    def shaded(self) -> list[Pair]:
+        return [(self.row - 1, self.column - 1)]
 
     def place_text(self) -> str:
         return f"the shaded pixel (row {self.row}, column {self.column})"
@@ -37,5 +37,4 @@ class Pixel(Givens):
 
 
 def window_picture(values: list[Rational], size: int) -> Block:
-    rows = [values[start : start + size] for start in range(0, len(values), size)]
-    return matrix(rows, caption="Window", shaded=[(size // 2, size // 2)])
+    return matrix(in_rows(values, size), caption="Window", shaded=[(size // 2, size // 2)])

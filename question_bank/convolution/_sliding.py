@@ -6,7 +6,20 @@ from itertools import islice, product
 
 from question_bank.cnn_size._layers import each_way, padding_text
 from quizgen.authoring import Block, Draw, matrix, num, products, side_by_side, table, terms
-from quizgen.solvers.convolution import Correlation, Matrix, Pair, Rows, correlate, flatten, flipped, shape, transposed
+from quizgen.solvers.convolution import (
+    Correlation,
+    Matrix,
+    Pair,
+    Rows,
+    absolute,
+    correlate,
+    flatten,
+    flipped,
+    in_rows,
+    shape,
+    transposed,
+    unsigned,
+)
 
 FORMULA = "y_{i,j} = \\sum_{u,v} K_{u,v} \\, x_{Si+u,\\,Sj+v} + b"
 FORMULAS = {"Convolution in a CNN ($x$ padded, indices from 0)": FORMULA}
@@ -25,11 +38,22 @@ def draw_kernel(draw: Draw, rows: int, columns: int, largest: int = 2) -> list[l
     weights = [draw.integer(1, largest), -draw.integer(1, largest), *[0] * zeros]
     weights += [draw.nonzero(-largest, largest) for _ in range(count - len(weights))]
     cells = [Fraction(weight) for weight in draw.shuffled(weights)]
-    return [cells[start : start + columns] for start in range(0, count, columns)]
+    return in_rows(cells, columns)
+
+
+def draw_balanced(draw: Draw, rows: int, columns: int, largest: int = 2) -> list[list[Fraction]]:
+    """Weights that nearly cancel, so that a ReLU clips about half of the outputs."""
+    count = rows * columns
+    sizes = [draw.integer(1, largest) for _ in range(count // 3 if count > 4 else count // 2)]
+    weights = [*sizes, *(-size for size in sizes), *[0] * (count - 2 * len(sizes))]
+    if count == 3:
+        weights = [draw.pick(-1, 1), *weights[:2]]
+    cells = [Fraction(weight) for weight in draw.shuffled(weights)]
+    return in_rows(cells, columns)
 
 
 def settings_text(stride: Pair, padding: Pair) -> str:
-    return f"stride {each_way(stride)} and {'zero ' * any(padding)}{padding_text(padding)}"
+    return f"stride {each_way(stride)} and {padding_text(padding)}{', filled with zeros' * any(padding)}"
 
 
 def cropped(rows: Rows, like: Rows) -> Matrix:
@@ -48,7 +72,7 @@ def map_mistakes(result: Correlation) -> dict[str, Callable[[], Matrix]]:
 
     mistakes: dict[str, Callable[[], Matrix]] = {
         FLIPPED: lambda: wrong(flipped(kernel)),
-        "Dropped the minus signs of the weights.": lambda: wrong([[abs(w) for w in row] for row in kernel]),
+        "Dropped the minus signs of the weights.": lambda: wrong(unsigned(kernel)),
     }
     if len(kernel) == len(kernel[0]):
         mistakes["Paired the kernel's rows with the window's columns."] = lambda: wrong(transposed(kernel))
@@ -62,7 +86,7 @@ def map_mistakes(result: Correlation) -> dict[str, Callable[[], Matrix]]:
 def written_out(result: Correlation, row: int, column: int) -> str:
     """One output as weight times pixel, in LaTeX. Zero weights are left out."""
     pairs = [pair for pair in zip(flatten(result.kernel), result.windows.patch(row, column)) if pair[0]]
-    bias = f" {'+' if result.bias > 0 else '-'} {num(abs(result.bias))}" if result.bias else ""
+    bias = f" {'+' if result.bias > 0 else '-'} {num(absolute(result.bias))}" if result.bias else ""
     return f"{products(*zip(*pairs)) if pairs else 0}{bias} = {num(result.values[row][column])}"
 
 
@@ -75,16 +99,20 @@ def window_table(values: Rows, heading: str, working: Callable[[int, int], str])
     return table(["Row, column", heading, "Value"], lines, caption=caption)
 
 
-def worked_map(result: Correlation, padding: Pair) -> Sequence[Block]:
+def product_table(result: Correlation) -> Block:
     def sums(row: int, column: int) -> str:
         return terms([value for value in (*result.products(row, column), result.bias) if value] or [0])
 
+    return window_table(result.values, "Non-zero products" + " and bias" * bool(result.bias), sums)
+
+
+def worked_map(result: Correlation, padding: Pair) -> Sequence[Block]:
     image = "Padded image" if any(padding) else "Image"
     return [
-        f"Multiply each weight by the pixel under it, and add up. The first window is shaded: ${written_out(result, 0, 0)}$.",
+        f"Multiply each non-zero weight by the pixel under it, and add up. The first window is shaded: ${written_out(result, 0, 0)}$.",
         side_by_side(
             matrix(result.windows.image, caption=image, shaded=result.windows.cells(0, 0)),
             matrix(result.values, caption="Feature map", shaded=[(0, 0)]),
         ),
-        window_table(result.values, "Non-zero products" + " and bias" * bool(result.bias), sums),
+        product_table(result),
     ]

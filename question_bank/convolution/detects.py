@@ -18,7 +18,7 @@ from quizgen.authoring import (
     side_by_side,
     template,
 )
-from quizgen.solvers.convolution import Rows, compact, flatten, flipped, transposed
+from quizgen.solvers.convolution import Rows, compact, flatten, flipped, transposed, unsigned
 from quizgen.solvers.image_filters import Pattern, pattern_patch, responses, strongest
 
 STRAIGHT: list[Pattern] = ["vertical edge", "horizontal edge", "vertical line", "horizontal line"]
@@ -62,7 +62,7 @@ def detects(given: Probe) -> Question:
     kernel = compact(given.kernel)
     patches = [compact(pattern_patch(pattern, given.dark, given.bright)) for pattern in given.patterns]
     values, names = responses(kernel, patches), [f"Patch {number}" for number in range(1, len(patches) + 1)]
-    best, options = strongest(values), [f"A {pattern}" for pattern in given.patterns]
+    best, options = strongest(values), [pattern.capitalize() for pattern in given.patterns]
     found = given.patterns[best]
     crosswise = (
         found.replace("vertical", "horizontal") if "vertical" in found else found.replace("horizontal", "vertical")
@@ -87,10 +87,8 @@ def detects(given: Probe) -> Question:
                 mistakes={
                     "Flipped the kernel.": responses(flipped(kernel), patches),
                     "Paired the kernel's rows with the patch's columns.": responses(transposed(kernel), patches),
-                    "Dropped the signs of the responses.": [abs(value) for value in values],
-                    "Dropped the minus signs of the weights.": responses(
-                        [[abs(w) for w in row] for row in kernel], patches
-                    ),
+                    "Dropped the signs of the responses.": unsigned([values])[0],
+                    "Dropped the minus signs of the weights.": responses(unsigned(kernel), patches),
                 },
                 weight=2,
             ),
@@ -100,7 +98,7 @@ def detects(given: Probe) -> Question:
                 options[best],
                 options=options,
                 mistakes={
-                    "Mixed up the directions: an edge or a line runs across the direction in which the brightness changes.": f"A {crosswise}",
+                    "Mixed up the directions: an edge or a line runs across the direction in which the brightness changes.": crosswise.capitalize(),
                     "Took the largest signed response, not the largest absolute value.": options[
                         values.index(max(values))
                     ],

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from question_bank.convolution._neighbourhood import Pixel, window_picture
-from quizgen.authoring import Draw, Number, Positive, Question, dims, num, template
+from quizgen.authoring import Draw, Number, Positive, Question, dims, matrix, num, template
 from quizgen.solvers.image_filters import smooth
 
 
@@ -36,11 +36,11 @@ def median(given: Noisy) -> Question:
     return Question(
         f"To remove noise, a filter with a ${dims(given.size, given.size)}$ window is centred on {given.place_text()}."
         + given.border_text(given.size),
-        given.picture(),
+        matrix(given.image, caption="Image", shaded=given.shaded()),
         parts=[
             Number(
                 "mean",
-                "Which value does a mean filter give that pixel?",
+                "Which value does a mean filter give the shaded pixel?",
                 result.mean,
                 places=1,
                 mistakes={
@@ -68,7 +68,8 @@ def median(given: Noisy) -> Question:
         ],
         solution=[
             window_picture(window, given.size),
-            f"The mean is the sum over the count: ${num(result.total)} / {count}$, which is ${num(result.mean, 1)}$ to one decimal place.",
+            f"The mean is the sum over the count: ${num(result.total)} / {count}$, which is ${num(result.mean, 1)}$ "
+            f"to one decimal place.",
             f"Sorted, the values are {', '.join(f'${num(value)}$' for value in result.ordered)}. "
             f"The median is number {middle + 1} of the {count}, which is ${num(result.median)}$.",
             "An extreme value pulls the mean towards it. It hardly moves the median, because it only lands at one end of the list.",

@@ -100,8 +100,9 @@ def missing_weight(given: Gap) -> Question:
         pairs = [pair for pair in zip(weights, windows.patch(0, index)) if pair[0]] or [(0, 0)]
         total = f"{terms([rest])} + b" if given.bias is None else terms([rest, *[given.bias] * bool(given.bias)])
         equations.append(
-            f"Window {index + 1}: the known weights give ${products(*zip(*pairs))} = {num(rest)}$, and $w$ lies on the pixel ${num(pixel)}$. "
-            f"So ${factor(pixel)} w + {total} = {num(value)}$.".replace("+ -", "- ")
+            f"Window {index + 1}: the known weights give ${products(*zip(*pairs))} = {num(rest)}$, and $w$ lies on "
+            f"the pixel ${num(pixel)}$. "
+            f"So ${factor(pixel)} \\cdot w + {total} = {num(value)}$.".replace("+ -", "- ")
         )
     bias = (
         "The bias $b$ is unknown too."
@@ -112,7 +113,8 @@ def missing_weight(given: Gap) -> Question:
     )
     return Question(
         f"The kernel, with one unknown weight $w$, slides over the image with stride 1 and no padding. {NOT_FLIPPED} {bias} "
-        f"Before any activation, the top row of the feature map begins with {' and then '.join(f'${num(value)}$' for value in given.outputs)}.",
+        f"Before any activation, the top row of the feature map begins with "
+        f"{' and then '.join(f'${num(value)}$' for value in given.outputs)}.",
         side_by_side(
             matrix(given.image, caption="Image", pixels=True),
             matrix(
@@ -122,7 +124,8 @@ def missing_weight(given: Gap) -> Question:
         parts=parts,
         solution=[
             *equations,
-            f"Subtracting one equation from another removes $b$ and gives $w = {num(found.weight)}$. The first equation then gives $b = {num(found.bias)}$."
+            f"Subtracting one equation from another removes $b$ and gives $w = {num(found.weight)}$. The first "
+            f"equation then gives $b = {num(found.bias)}$."
             if given.bias is None
             else f"Solving gives $w = {num(found.weight)}$.",
         ],

@@ -66,7 +66,12 @@ def map_part(number: int, result: Filtered, alone: bool) -> Grid:
     )
 
 
-@template("convolution/multi-channel", title="Several channels and filters", draw=draw_layer)
+@template(
+    "convolution/multi-channel",
+    title="Several channels and filters",
+    draw=draw_layer,
+    formulas={"A filter over several channels": r"y_{i,j} = \sum_{c,u,v} K_{c,u,v} \, x_{c,\,Si+u,\,Sj+v} + b"},
+)
 def multi_channel(given: Layer) -> Question:
     results = apply_filters(given.image, given.kernels, given.biases, given.stride, given.padding)
     alone = len(results) == 1

@@ -63,10 +63,15 @@ def shifted(given: Move) -> Question:
         wrong = {"Added the strides.": sum(given.strides), "Used the last stride only.": given.strides[-1]}
         wrong["Multiplied the strides of both axes together."] = stride**2
         parts.append(
-            Number("total_stride", "A move of how many pixels shifts the map by one cell?", stride, mistakes=wrong)
+            Number(
+                "total_stride",
+                "How many pixels must it move to shift the last map by one cell?",
+                stride,
+                mistakes=wrong,
+            )
         )
     if given.asked == "peak":
-        event = f"It then moves {moved_text(down, right)}"
+        event = f"It then moves {moved_text(down, right)}."
         mistakes = {
             "Left the response in place: a convolution is equivariant, not invariant.": given.peak,
             "Moved the response the opposite way.": (row - rows, column - columns),
@@ -78,11 +83,12 @@ def shifted(given: Move) -> Question:
         parts.append(
             Vector("peak", prompt, peak, labels=["Row", "Column"], mistakes=mistakes, follows=follows, weight=2)
         )
-        working = f"The new row is ${row} + {factor(down)} / {stride} = {peak[0]}$, and the new column is ${column} + {factor(right)} / {stride} = {peak[1]}$."
-    else:
-        event = (
-            f"After it has moved, that response is in row {peak[0]}, column {peak[1]}. It moved a whole number of cells"
+        working = (
+            f"The new row is ${row} + {factor(down)} / {stride} = {peak[0]}$, "
+            f"and the new column is ${column} + {factor(right)} / {stride} = {peak[1]}$."
         )
+    else:
+        event = f"After it has moved, the map is the same but shifted, with that response in row {peak[0]}, column {peak[1]}."
         mistakes = {
             "Gave the move in cells of the map, not in pixels.": (rows, columns),
             "Subtracted the new position from the old one.": (-down, -right),
@@ -103,8 +109,9 @@ def shifted(given: Move) -> Question:
     )
     total = r" \cdot ".join(map(str, given.strides))
     return Question(
-        f"An image goes through {layers}. {given.thing} on a plain black background gives its strongest response in row {row}, column {column} "
-        f"of the {'last ' * several}feature map, counted from the top left. {event}, and stays far from the borders.",
+        f"An image goes through {layers}. {given.thing} on a plain black background gives its strongest response in "
+        f"row {row}, column {column} "
+        f"of the {'last ' * several}feature map, counted from the top left. {event} It is never near a border.",
         parts=parts,
         solution=[
             "The same weights are used at every position, so the map moves with the image and keeps its values. "

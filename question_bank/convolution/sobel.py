@@ -6,6 +6,7 @@ from typing import Literal
 
 from question_bank.convolution._neighbourhood import Pixel, window_picture
 from quizgen.authoring import Draw, Follows, Number, Question, Real, Vector, factor, matrix, num, side_by_side, template
+from quizgen.solvers.convolution import Rational, absolute
 from quizgen.solvers.image_filters import SOBEL_X, SOBEL_Y, sobel_gradient
 
 
@@ -45,16 +46,16 @@ def sobel(given: Edge) -> Question:
         diagnosis: sobel_gradient(misread),
     }
 
-    def size(gradient: Sequence[Real]) -> Real:
-        return hypot(*gradient) if rooted else sum(value if value > 0 else -value for value in gradient)
+    def size(gradient: Sequence[Rational]) -> Real:
+        return hypot(*gradient) if rooted else sum(map(absolute, gradient))
 
     mistakes = {text: size(gradient) for text, gradient in wrong.items()}
     mistakes |= {
-        "Added the components with their signs.": abs(gx + gy),
-        "Took only the larger component.": max(abs(gx), abs(gy)),
+        "Added the components with their signs.": absolute(gx + gy),
+        "Took only the larger component.": max(absolute(gx), absolute(gy)),
     }
     if rooted:
-        mistakes |= {"Left out the square root.": square, "Added the absolute values.": abs(gx) + abs(gy)}
+        mistakes |= {"Left out the square root.": square, "Added the absolute values.": absolute(gx) + absolute(gy)}
         prompt, working = (
             "the gradient's magnitude (its Euclidean length)",
             rf"\sqrt{{{factor(gx)}^2 + {factor(gy)}^2}} = \sqrt{{{num(square)}}} \approx {num(size((gx, gy)), 2)}",
@@ -62,7 +63,7 @@ def sobel(given: Edge) -> Question:
     else:
         prompt, working = (
             "the edge strength $|G_x| + |G_y|$",
-            f"{num(abs(gx))} + {num(abs(gy))} = {num(size((gx, gy)))}",
+            f"{num(absolute(gx))} + {num(absolute(gy))} = {num(size((gx, gy)))}",
         )
 
     def weighted(*values: Real) -> str:
@@ -71,7 +72,7 @@ def sobel(given: Edge) -> Question:
     return Question(
         f"The two Sobel kernels are centred on {given.place_text()}. They are not flipped or scaled.{given.border_text(3)}",
         side_by_side(
-            given.picture(),
+            matrix(given.image, caption="Image", shaded=given.shaded()),
             matrix(SOBEL_X, caption="Kernel for $G_x$", pixels=True),
             matrix(SOBEL_Y, caption="Kernel for $G_y$", pixels=True),
         ),
@@ -99,5 +100,5 @@ def sobel(given: Edge) -> Question:
         }
         if rooted
         else {},
-        flaws={"A component is 0.": not (gx and gy), "The edge is too faint.": abs(gx) + abs(gy) < 6},
+        flaws={"A component is 0.": not (gx and gy), "The edge is too faint.": absolute(gx) + absolute(gy) < 6},
     )

@@ -35,7 +35,7 @@ def box_plot(
     """Image coordinates, with y downwards. A name stands inside the top left corner of its box."""
     left, top = (min(0, *(floor(box[axis]) for box in boxes)) for axis in (0, 1))
     right, bottom = (max(ceil(box[axis]) for box in boxes) + 1 for axis in (2, 3))
-    unit = min(12, 220 / (right - left), 130 / (bottom - top))
+    unit = min(12, 180 / (right - left), 130 / (bottom - top))
     size = (max(40, round(unit * (right - left))), max(40, round(unit * (bottom - top))))
     plot = Plot((left, right), (bottom, top), size=size, labels=("x", "y"))
     if shaded:

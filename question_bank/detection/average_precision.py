@@ -52,16 +52,15 @@ def averaged(given: Ranked, step: Step) -> Question:
     in_order = "Took the detections in the table's order, not in order of score."
     steps = ", ".join(f"${found}/{rank}$" for found, rank in enumerate(ranks, 1))
     return Question(
-        f"A test set holds {plural(objects, 'object')} of one class. Each detection below has been judged a true positive (TP) or a false positive (FP). "
-        "Rank them by score. The average precision (AP) is the sum of the precisions at the ranks of the true positives, divided by the number of objects."
+        f"A test set holds {plural(objects, 'object')} of one class. Each detection below has been judged a true "
+        f"positive (TP) or a false positive (FP). "
+        "Rank them by score. The average precision (AP) is the sum of the precisions at the ranks of the true "
+        "positives, divided by the number of objects."
         + " For the AP, interpolate first: replace each precision by the highest one at that rank or any later rank."
         * smooth,
         table(
-            [],
-            [
-                ["Score", *(f"${num(score)}$" for score in given.scores)],
-                ["Verdict", *("TP" if hit else "FP" for hit in given.correct)],
-            ],
+            ["Score", *(f"${num(score)}$" for score in given.scores)],
+            [["Verdict", *("TP" if hit else "FP" for hit in given.correct)]],
         ),
         parts=[
             Vector(

@@ -58,7 +58,8 @@ def iou(given: Boxes) -> Question:
         misread = [(x, y, x + width, y + height) for x, y, width, height in given.boxes]
         wrong["Took the centres for top left corners."] = overlap(*misread).intersection
     return Question(
-        f"A detector predicts the box $A = {vec(given.boxes[0])}$, and the true box is $B = {vec(given.boxes[1])}$. Boxes are given as {form}",
+        f"A detector predicts the box $A = {vec(given.boxes[0])}$, and the true box is $B = {vec(given.boxes[1])}$. "
+        f"Boxes are given as {form}",
         *picture,
         parts=[
             Number("intersection", "What is the area of the intersection?", both.intersection, mistakes=wrong),
@@ -92,11 +93,13 @@ def iou(given: Boxes) -> Question:
             box_plot([a, b], "AB", [1], both.common if both.intersection else None).figure(
                 "The two boxes, with any intersection shaded."
             ),
-            rf"The intersection runs from the larger start to the smaller end: $x$ from ${num(left)}$ to ${num(right)}$, and $y$ from ${num(top)}$ "
+            rf"The intersection runs from the larger start to the smaller end: $x$ from ${num(left)}$ to "
+            rf"${num(right)}$, and $y$ from ${num(top)}$ "
             f"to ${num(bottom)}$. Its area is ${size_text(both.common)} = {num(both.intersection)}$."
             if both.intersection
             else "The boxes do not overlap, so the intersection has area 0.",
-            f"The union is both areas less the intersection: ${size_text(a)} + {size_text(b)} - {factor(both.intersection)} = {num(both.union)}$.",
+            f"The union is both areas less the intersection: "
+            f"${size_text(a)} + {size_text(b)} - {factor(both.intersection)} = {num(both.union)}$.",
             rf"$\mathrm{{IoU}} = {factor(both.intersection)} / {factor(both.union)} \approx {num(both.iou, 2)}$.",
         ],
         room=3,

@@ -52,7 +52,7 @@ def draw_detections(draw: Draw) -> Detections:
         names=list("PQRST"[: len(boxes)]),
         boxes=draw.shuffled(boxes),
         scores=[Fraction(score, 20) for score in draw.sample(range(8, 20), len(boxes))],
-        threshold=Fraction(draw.pick(3, 4, 4, 5), 10),
+        threshold=Fraction(draw.pick(5, 6, 7, 8, 9), 20),
         classes=draw.shuffled([kinds[0]] * 3 + [kinds[1]] * 2) if draw.difficulty == "hard" else [],
     )
 
@@ -62,7 +62,8 @@ def nms(given: Detections) -> Question:
     names, threshold, classes = given.names, given.threshold, given.classes
     if not len(given.boxes) == len(names) == len(set(names)) == len(given.scores) == len(classes or names):
         raise ValueError("Each box needs a name of its own and a score, and a class if any box has one.")
-    pairs, order = overlaps([(x1, y1, x2, y2) for x1, y1, x2, y2 in compact(given.boxes)]), ranking(given.scores)
+    boxes = [(x1, y1, x2, y2) for x1, y1, x2, y2 in compact(given.boxes)]
+    pairs, order = overlaps(boxes), ranking(given.scores)
     ious = {pair: both.iou for pair, both in pairs.items()}
     rounds = suppress(order, ious, threshold, classes)
     kept, removed = [each.kept for each in rounds], [index for each in rounds for index in each.removed]
@@ -78,7 +79,10 @@ def nms(given: Detections) -> Question:
 
     def comparison(best: int, other: int) -> str:
         both, fate = pairs[best, other], "is removed" if ious[best, other] > threshold else "stays"
-        return rf" Its IoU with {names[other]} is ${factor(both.intersection)} / {factor(both.union)} \approx {num(both.iou, 2)}$, so {names[other]} {fate}."
+        return (
+            rf" Its IoU with {names[other]} is ${factor(both.intersection)} / {factor(both.union)} \approx {num(both.iou, 2)}$, "
+            f"so {names[other]} {fate}."
+        )
 
     mistakes = {
         CHAINED: [names[index] for rank, index in enumerate(order) if not beaten(rank)],
@@ -98,8 +102,10 @@ def nms(given: Detections) -> Question:
         both, prompt = pairs[first, near], f"What is the IoU of {names[first]} and {names[near]}?"
         parts.append(Number("iou", prompt, both.iou, places=2, proportion=True, mistakes=iou_mistakes(both)))
         solution.append(
-            rf"{names[first]} and {names[near]} share ${factor(both.width)} \cdot {factor(both.height)} = {num(both.intersection)}$. Their union is "
-            rf"${num(both.areas[0])} + {num(both.areas[1])} - {num(both.intersection)} = {num(both.union)}$, so their IoU is about ${num(both.iou, 2)}$."
+            rf"{names[first]} and {names[near]} share "
+            rf"${factor(both.width)} \cdot {factor(both.height)} = {num(both.intersection)}$. Their union is "
+            rf"${num(both.areas[0])} + {num(both.areas[1])} - {num(both.intersection)} = {num(both.union)}$, so "
+            rf"their IoU is about ${num(both.iou, 2)}$."
         )
     prompt = "Which boxes are kept? List them from the highest score down."
     parts.append(Order("kept", prompt, survivors(rounds), items=names, any_length=True, mistakes=mistakes, weight=3))
@@ -120,20 +126,20 @@ def nms(given: Detections) -> Question:
         f"A box is removed when its intersection over union (IoU) with a kept box is above ${num(threshold)}$. {CONTINUOUS}",
         side_by_side(
             table(["Box", "$(x_1, y_1, x_2, y_2)$", "Score", *["Class"] * bool(classes)], rows),
-            box_plot(given.boxes, names).figure("The boxes of the table on a grid, each named in its top left corner."),
+            box_plot(boxes, names).figure("The boxes of the table on a grid, each named in its top left corner."),
         ),
         parts=parts,
         solution=[
             *solution,
             "\n".join(steps),
-            box_plot(given.boxes, names, removed).figure(
+            box_plot(boxes, names, removed).figure(
                 "Kept boxes are solid, and removed ones dashed.", "Removed boxes are dashed."
             ),
         ],
         flaws={
             "No box is removed.": len(kept) == len(names),
             "An IoU is too near the threshold.": any(
-                abs(value - threshold) * 100 < 1 for value in ious.values() if value
+                abs(float(value) - float(threshold)) < 0.01 for value in ious.values()
             ),
         },
         must_catch=[ACROSS] * bool(classes),

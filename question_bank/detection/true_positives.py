@@ -95,9 +95,12 @@ def true_positives(given: Scene) -> Question:
 
     header = ["Detection", *(str(number) for number in range(1, len(scores) + 1))]
     return Question(
-        f"An image holds {plural(given.objects, 'object')} of one class, numbered from 1. Each detection overlaps one of them, with the intersection over union (IoU) shown. "
-        + f"Detections with a score below ${num(given.least_score)}$ are dropped first. " * bool(given.least_score)
-        + f"A detection is a true positive if its IoU is at least ${num(given.threshold)}$ and no true positive with a higher score has the same object. "
+        f"An image holds {plural(given.objects, 'object')} of one class, numbered from 1. Each detection overlaps "
+        f"one of them, with the intersection over union (IoU) shown. "
+        + f"Detections with a score below ${num(given.least_score)}$ are dropped first. "
+        * bool(given.least_score)
+        + f"A detection is a true positive if its IoU is at least ${num(given.threshold)}$ "
+        "and no true positive with a higher score has the same object. "
         "Otherwise it is a false positive.",
         table(header, [["Score", *scores], ["Object", *targets], ["IoU", *ious]]),
         parts=[
@@ -113,10 +116,13 @@ def true_positives(given: Scene) -> Question:
             share("precision", counted, given.objects, "Divided by the number of objects, which gives the recall."),
         ],
         solution=[
-            "Go down the scores, marking true positives (TP) and false positives (FP). A repeat overlaps an object that is already taken.",
+            "Go down the scores, marking true positives (TP) and false positives (FP). A repeat overlaps an object "
+            "that is already taken.",
             table(header, [["Verdict", *map(verdict, range(len(scores)))]]),
-            rf"Recall is the true positives over the objects: ${hits} / {given.objects} \approx {num(Fraction(hits, given.objects), 2)}$.",
-            rf"Precision is the true positives over the detections that count: ${hits} / {counted} \approx {num(Fraction(hits, counted), 2)}$.",
+            rf"Recall is the true positives over the objects: "
+            rf"${hits} / {given.objects} \approx {num(Fraction(hits, given.objects), 2)}$.",
+            rf"Precision is the true positives over the detections that count: "
+            rf"${hits} / {counted} \approx {num(Fraction(hits, counted), 2)}$.",
         ],
         flaws={"Too few detections are correct.": hits < 3},
         room=2,

@@ -84,10 +84,11 @@ def global_pooling(given: Volume) -> Question:
             "Connected every value of the maps, as after flattening.": flat,
             "Pooled across the channels, leaving one value for each position.": (height * width + 1) * units,
         }
-        prompt = f"A dense layer with {plural(units, 'unit')} follows the pooling. How many parameters has it, biases included?"
+        prompt = f"A dense layer with {plural(units, 'unit')} follows the pooling. How many parameters does it have, biases included?"
         parts.append(Number("parameters", prompt, count, mistakes=wrong))
         solution.append(
-            rf"Each unit has one weight per channel and a bias: $({depth} + 1) \cdot {units} = {count}$. After flattening it would be {flat}."
+            rf"Each unit has one weight per channel and a bias: $({depth} + 1) \cdot {units} = {count}$. After "
+            rf"flattening it would be {flat}."
         )
     return Question(
         f"A feature map with {plural(depth, 'channel')} goes through {'a ReLU and then ' * given.relu}global {given.mode} pooling.",

@@ -1,10 +1,11 @@
 """Backpropagation through a pooling layer."""
 
+from collections.abc import Callable
 from fractions import Fraction
 
 from question_bank.pooling._summaries import Pool
 from quizgen.authoring import Draw, ExactMatrix, Grid, Question, matrix, num, side_by_side, template
-from quizgen.solvers.convolution import Matrix, Rows
+from quizgen.solvers.convolution import Matrix, Rows, in_rows
 from quizgen.solvers.pooling import Mode, pool_backward
 
 
@@ -17,8 +18,8 @@ def draw_backward(draw: Draw) -> Backward:
     height, width, stride = (2, 4, 2) if draw.difficulty == "easy" else (3, 3, 1)
     values, slopes = draw.sample(range(1, 21), height * width), draw.sample((-8, -6, -4, -2, 2, 4, 6, 8, 10, 12), 4)
     return Backward(
-        matrix=[[Fraction(value) for value in values[row * width :][:width]] for row in range(height)],
-        upstream=[[Fraction(slope) for slope in slopes[2 * row :][:2]] for row in range(height - 1)],
+        matrix=in_rows(list(map(Fraction, values)), width),
+        upstream=in_rows(list(map(Fraction, slopes)), 2)[: height - 1],
         mode="average" if draw.difficulty == "hard" else "max",
         stride=(stride, stride),
     )
@@ -32,7 +33,7 @@ def gradient(given: Backward) -> Question:
     result = pool_backward(given.matrix, given.upstream, given.mode, given.size, given.moves)
     area, last = given.size[0] * given.size[1], {cell: share for cells, share in result.shares for cell in cells}
     overwritten = "Kept only the last window's share where windows overlap; the shares add up."
-    mistakes = {
+    mistakes: dict[str, Callable[[], Rows]] = {
         "Gave every cell of a window the whole gradient.": lambda: back(
             "average", [[g * area for g in row] for row in given.upstream]
         ),
@@ -51,7 +52,8 @@ def gradient(given: Backward) -> Question:
     else:
         rule = f"Each value counts for $1/{area}$ of its window's mean, so it receives that share of the window's gradient."
     sent = [
-        f"- Window {number} sends ${num(share)}$ to {'each of ' * (len(cells) > 1)}{', '.join(f'({i + 1}, {j + 1})' for i, j in cells)}."
+        f"- Window {number} sends ${num(share)}$ to "
+        f"{'each of ' * (len(cells) > 1)}{', '.join(f'({i + 1}, {j + 1})' for i, j in cells)}."
         for number, (cells, share) in enumerate(result.shares[:9], 1)
     ]
     return Question(

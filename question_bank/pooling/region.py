@@ -39,7 +39,8 @@ def region(given: Region) -> Question:
         else "Borders between bins are rounded down."
     )
     return Question(
-        f"A region of interest (RoI), shaded, covers rows {spans_text([down])} and columns {spans_text([across])} of this feature map. "
+        f"A region of interest (RoI), shaded, covers rows {spans_text([down])} and columns {spans_text([across])} "
+        f"of this feature map. "
         f"RoI max pooling cuts it into ${dims(*given.output)}$ bins that do not overlap, as equal in size as possible."
         + f" {rule}"
         * uneven,
@@ -61,7 +62,8 @@ def region(given: Region) -> Question:
             )
         ],
         solution=[
-            f"The region is ${dims(len(down), len(across))}$. Its bins take rows {spans_text(result.rows)} and columns {spans_text(result.columns)} "
+            f"The region is ${dims(len(down), len(across))}$. Its bins take rows {spans_text(result.rows)} and "
+            f"columns {spans_text(result.columns)} "
             "of the map. Each bin keeps its largest value.",
             window_table(result.values, "Bin", lambda i, j: summary_text(result.patches[i][j], "max")),
         ],

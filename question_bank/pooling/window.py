@@ -5,7 +5,7 @@ from collections.abc import Callable
 from question_bank.convolution._sliding import cropped, window_table
 from question_bank.pooling._summaries import OTHER, OTHER_MODE, Pool, summary_text
 from quizgen.authoring import Draw, ExactMatrix, Grid, Question, matrix, side_by_side, template
-from quizgen.solvers.convolution import Matrix, Rational, flatten, transposed
+from quizgen.solvers.convolution import Matrix, Rational, absolute, flatten, transposed
 from quizgen.solvers.pooling import Mode, pool
 
 
@@ -50,7 +50,7 @@ def window(given: Pooling) -> Question:
     }
     if given.mode == "max":
         mistakes["Took the value of largest magnitude, ignoring its sign."] = lambda: each_window(
-            lambda patch: max(patch, key=abs)
+            lambda patch: max(patch, key=absolute)
         )
     uneven = any(slide.left_over for slide in result.windows.slides)
     return Question(

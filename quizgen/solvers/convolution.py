@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import lcm
 from operator import mul
-from typing import Literal
+from typing import Literal, TypeVar
 
 from quizgen.solvers.windows import Slide
 
@@ -14,6 +14,7 @@ Rows = Sequence[Sequence[Rational]]
 Matrix = list[list[Rational]]
 Pair = tuple[int, int]
 Border = Literal["zeros", "replicate"]
+T = TypeVar("T")
 
 LONGEST_SIDE = 40
 MOST_READS = 30_000
@@ -27,6 +28,10 @@ def shape(rows: Rows) -> Pair:
 def flatten(*maps: Rows) -> list[Rational]:
     """Map by map, then row by row."""
     return [cell for rows in maps for row in rows for cell in row]
+
+
+def in_rows(cells: Sequence[T], columns: int) -> list[list[T]]:
+    return [list(cells[start : start + columns]) for start in range(0, len(cells), columns)]
 
 
 def compact(rows: Rows) -> Matrix:
@@ -49,6 +54,15 @@ def transposed(rows: Rows) -> Matrix:
 
 def added(maps: Sequence[Rows], bias: Rational = 0) -> Matrix:
     return [[sum(cells, bias) for cells in zip(*rows)] for rows in zip(*maps)]
+
+
+def absolute(value: Rational) -> Rational:
+    """`abs`, whose own type hints lose a union of int and Fraction."""
+    return -value if value < 0 else value
+
+
+def unsigned(rows: Rows) -> Matrix:
+    return [list(map(absolute, row)) for row in rows]
 
 
 def dot(left: Iterable[Rational], right: Iterable[Rational]) -> Rational:

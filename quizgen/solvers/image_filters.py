@@ -6,7 +6,7 @@ from fractions import Fraction
 from statistics import median
 from typing import Literal
 
-from quizgen.solvers.convolution import Border, Matrix, Rational, Rows, Windows, dot, flatten, padded, shape
+from quizgen.solvers.convolution import Border, Matrix, Rational, Rows, Windows, absolute, dot, flatten, padded, shape
 
 SOBEL_X = ((-1, 0, 1), (-2, 0, 2), (-1, 0, 1))
 SOBEL_Y = ((-1, -2, -1), (0, 0, 0), (1, 2, 1))
@@ -33,7 +33,7 @@ def responses(kernel: Rows, patches: Sequence[Rows]) -> list[Rational]:
 
 def strongest(values: Sequence[Rational]) -> int:
     """The index of the value of largest magnitude."""
-    sizes = [abs(value) for value in values]
+    sizes = [absolute(value) for value in values]
     if sizes.count(max(sizes)) > 1:
         raise ValueError("Two patches tie for the strongest response.")
     return sizes.index(max(sizes))

@@ -67,7 +67,7 @@ def test_a_kernel_detects_the_pattern_of_its_strongest_response(draws):
     for variant in draws("convolution/detects"):
         g = variant.givens
         found = [np.vdot(np.where(masks[name], g["bright"], g["dark"]), g["kernel"]) for name in g["patterns"]]
-        assert variant.answers == {"responses": found, "pattern": f"A {g['patterns'][np.abs(found).argmax()]}"}
+        assert variant.answers == {"responses": found, "pattern": g["patterns"][np.abs(found).argmax()].capitalize()}
 
 
 def test_the_peak_moves_as_it_does_in_a_real_stack_of_layers(draws):
