@@ -67,7 +67,7 @@ def pipeline(given: Network) -> Question:
     results = [replace(each.channels[0], bias=each.bias, values=each.values) for each in filters]
     maps, several = [each.values for each in results], len(results) > 1
     active = [relu(each) for each in maps]
-    pools = [given.pool.of(each) for each in active]
+    pools = [given.pool.of(each, repeats=len(active)) for each in active]
     pooled = [each.values for each in pools]
 
     def flattened(*channels: Rows) -> list[Rational]:

@@ -25,8 +25,8 @@ class Pool(Givens):
     def moves(self) -> Pair:
         return self.stride or self.size
 
-    def of(self, rows: Rows, mode: Mode | None = None) -> Pooled:
-        return pool(rows, mode or self.mode, self.size, self.moves)
+    def of(self, rows: Rows, mode: Mode | None = None, repeats: int = 1) -> Pooled:
+        return pool(rows, mode or self.mode, self.size, self.moves, repeats)
 
     def text(self) -> str:
         shape = " (height × width)" * (self.size[0] != self.size[1])

@@ -21,13 +21,13 @@ class Pooled:
     values: Matrix
 
 
-def pool(rows: Rows, mode: Mode, size: Pair, stride: Pair) -> Pooled:
-    """A window that does not fit is dropped."""
+def pool(rows: Rows, mode: Mode, size: Pair, stride: Pair, repeats: int = 1) -> Pooled:
+    """A window that does not fit is dropped. `repeats` maps like this one share the limit on the work."""
     height, width = shape(rows)
     if size[0] > height or size[1] > width:
         raise ValueError(f"The pooling window is {size[0]} by {size[1]}, but its map is only {height} by {width}.")
     windows = Windows(compact(rows), size, stride)
-    patches = windows.patches()
+    patches = windows.patches(repeats)
     return Pooled(windows, patches, [[summary(patch, mode) for patch in row] for row in patches])
 
 
