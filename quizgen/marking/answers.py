@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from quizgen.marking.arithmetic import Unreadable, evaluate
 from quizgen.marking.tidying import tidied
-from quizgen.marking.typed_numbers import read_numbers
+from quizgen.marking.typed_numbers import Value, read_numbers
 from quizgen.marking.typed_picks import read_choice, read_sequence
 from quizgen.questions.posed import ChoicePart, NumericPart, Part, Picks, SequencePart
 
@@ -16,14 +16,14 @@ LONGEST_ANSWER = 4_000
 
 Closed = NumericPart | ChoicePart | SequencePart
 """A part that can be marked without a person."""
-Reading = list[Fraction | None] | Picks
+Reading = list[Value | None] | Picks
 Typed = str | int | float | Decimal | Fraction | Sequence["Typed"] | None
 """An answer as text, or as the contents of its boxes: a list, or a list of rows."""
 
 _LEFT_EMPTY = {"", "-", "--", "–", "—", "−", "_", "blank"}
 _AWARD = re.compile(r"(.{1,20}?) ?(pts?|marks?|points?)\.?", re.I)
 _DATE = re.compile(
-    r"\d{1,4}([-/])\d{1,2}\1\d{1,4}(?:[ t].*)?|\d\d?\.\d\d?\.(?:\d\d|\d{4})?|0\d[-/]\d+|\d\d?[-/]0\d|\d\d?-(?:\d\d?|\d{4})"
+    r"\d{1,4}([-/])\d{1,2}\1\d{1,4}(?:[ t].*)?|(?!0\.)\d\d?\.\d\d?\.(?:\d\d|\d{4})?|0\d[-/]\d+|\d\d?[-/]0\d|\d\d?-(?:\d\d?|\d{4})"
     r"|(?:\d\d?[-./ ]*)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}[-./, \d]*|.*\d:\d\d.*"
 )
 _A_DATE = "it looks like a date or a time, which a spreadsheet may have made of the answer"

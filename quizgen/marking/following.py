@@ -78,6 +78,8 @@ class Follower:
                 parts = template.question(read_givens(template.givens, self._variant.givens)).parts
                 declared: dict[str, Answer[Any]] = {part.name: part for part in parts if isinstance(part, Answer)}
                 for name, printed in self._printed.items():
+                    if declared[name].value == self._variant.answers.get(name):
+                        continue
                     again = _with_key(printed, declared[name], declared[name].value)
                     if again is None or again.key != printed.key:
                         raise self._changed()

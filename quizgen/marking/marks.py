@@ -122,15 +122,23 @@ class ClassMarks:
         return [waiting] * bool(conflict[False]) + [disputed] * bool(conflict[True]) + self.unentered()
 
     def unentered(self) -> list[str]:
-        """A notice of the questions that are empty on every paper, as when an assistant's file is still to come."""
+        """A notice of the parts that are empty on every paper, as when an assistant's file is still to come."""
+        if not self.papers:
+            return []
         entered = {
-            question.item.slot
+            (question.item.slot, part.part.name)
             for marks in self.papers
             for question in marks.questions
-            if any(part.status != "blank" or part.entry for part in question.parts)
+            for part in question.parts
+            if part.status != "blank" or part.entry
         }
-        numbers = ", ".join(str(number) for number, slot in enumerate(self.quiz.slots, 1) if slot.id not in entered)
-        return [f"Nothing is entered for question {numbers}, which so far counts as 0."] * bool(numbers and self.papers)
+        labels = ", ".join(
+            label
+            for number, slot in enumerate(self.quiz.slots, 1)
+            for label, part, _ in self.papers[0].paper.find(slot.id)[1].labelled(number)
+            if (slot.id, part.name) not in entered
+        )
+        return [f"Nothing is entered for question {labels}, which so far counts as 0."] * bool(labels)
 
 
 def who(code: str, student: Student | None) -> str:

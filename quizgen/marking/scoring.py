@@ -134,6 +134,6 @@ def _accepts(correction: Correction, code: str, part: Part, response: Response, 
     if not (isinstance(part, NumericPart) and isinstance(given, list) and isinstance(accepted, list)):
         return given == accepted
     return all(
-        mine == theirs if mine is None or theirs is None else abs(mine - theirs) <= slack
+        mine == theirs if mine is None or theirs is None else abs(Fraction(mine) - Fraction(theirs)) <= slack
         for mine, theirs, slack in zip(given, accepted, part.tolerance)
     )

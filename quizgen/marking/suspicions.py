@@ -65,7 +65,7 @@ def _wrong_answer(mark: PartMark, variant: str) -> list[tuple[str, str]]:
     reading = judge(mark.part, mark.answer)[1] or ()
     if isinstance(mark.part, ChoicePart):
         return [("", ", ".join(sorted(texts_of(mark.part)[int(pick or 0)] for pick in reading)))]
-    return [(f"{variant} {reading}", "not a named mistake")]
+    return [(f"{variant} {[cell if cell is None else float(cell) for cell in reading]}", "not a named mistake")]
 
 
 def _harder_numbers(

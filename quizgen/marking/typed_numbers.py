@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from fractions import Fraction
 
 from quizgen.marking.arithmetic import Unreadable, evaluate
@@ -9,10 +10,13 @@ from quizgen.questions.grading import grade
 from quizgen.questions.numbers import plural
 from quizgen.questions.posed import NumericPart
 
+Value = Fraction | Decimal
+"""A plain decimal stays one, as it compares with a key several times faster."""
+
 GAPS = ("_", "-")
 """Either stands for one box that was left empty."""
 
-_WHOLE = re.compile(r"-?[0-9]{1,15}")
+_PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]{1,15})?")
 _THOUSANDS = r"[1-9]\d{0,2}(?:%s\d{3})+"
 _GROUPED = re.compile(r"[-+]?(?:%s)(?:[.,]\d+)?" % "|".join(_THOUSANDS % gap for gap in " '_"))  # noqa: UP031
 _WITH_COMMAS = re.compile(_THOUSANDS % "," + r"(?:\.\d*)?|[1-9]\d?(?:,\d\d)+,\d{3}")  # the second is Indian: 1,00,000
@@ -20,14 +24,15 @@ _WITH_POINTS = re.compile(_THOUSANDS % r"\." + r"(?:,\d+)?")
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 _LEAD_IN = re.compile(r"^(?:[^\W\d]\w{0,15} ?[=≈]|[=≈~]) ?")
 _UNIT = re.compile(r"(?<=[\d)]) ?([a-z]{2,}[a-z -]*)$")
+_ROUND_BRACKETS = str.maketrans("[]{}", "()()")
 _SCALES = {"thousand", "million", "billion", "thousands", "millions", "billions", "pi"}
 _DATE_SERIALS = range(43_000, 55_000)  # how spreadsheets count the days from 2017 to 2050
 
 
-def read_numbers(part: NumericPart, text: str) -> list[Fraction | None]:
+def read_numbers(part: NumericPart, text: str) -> list[Value | None]:
     """Row by row, with None for a box left empty. `text` is tidied and in lower case."""
     text = _LEAD_IN.sub("", text).removesuffix(".")
-    if (unit := _UNIT.search(text)) and _is_unit(unit[1], part):
+    if text[-1:].isalpha() and (unit := _UNIT.search(text)) and _is_unit(unit[1], part):
         text = text[: unit.start()]
     if part.kind == "number":
         return [_checked(part, _number(text, part, 0))]
@@ -41,9 +46,9 @@ def _is_unit(words: str, part: NumericPart) -> bool:
     return all(word.removesuffix("s") in asked and word not in _SCALES for word in re.findall(r"[a-z]+", words))
 
 
-def _checked(part: NumericPart, value: Fraction) -> Fraction:
+def _checked(part: NumericPart, value: Value) -> Value:
     """Refuse a wrong number that may be a right one in disguise."""
-    serial = value.denominator == 1 and value.numerator in _DATE_SERIALS and 0 < part.key[0] <= 31
+    serial = 0 < part.key[0] <= 31 and value == int(value) and int(value) in _DATE_SERIALS
     percent = part.proportion and 1 < value <= 100
     if (serial or percent) and not _known(part, value):
         if serial:
@@ -53,14 +58,14 @@ def _checked(part: NumericPart, value: Fraction) -> Fraction:
     return value
 
 
-def _known(part: NumericPart, value: Fraction) -> bool:
+def _known(part: NumericPart, value: Value) -> bool:
     verdict = grade(part, [value])
     return bool(verdict.credit or verdict.diagnoses)
 
 
-def _number(text: str, part: NumericPart, index: int) -> Fraction:
-    if _WHOLE.fullmatch(text):
-        return Fraction(int(text))
+def _number(text: str, part: NumericPart, index: int) -> Value:
+    if _PLAIN.fullmatch(text) and not (abs(part.key[index]) >= 1000 and _EITHER_WAY.fullmatch(text)):
+        return Decimal(text)
     if text.endswith("%"):
         if not part.proportion and not re.search(r"percent|per cent|%", part.prompt, re.I):
             raise Unreadable("it is a percentage, and none is asked")
@@ -137,7 +142,10 @@ def _fits(part: NumericPart, rows: Sequence[Sequence[str]]) -> bool:
 
 def _without_brackets(text: str) -> str:
     """Brackets around a list end a row. Those around one value, as in sqrt(2), stay."""
-    letters = list(text.translate(str.maketrans("[]{}", "()()")))
+    text = text.translate(_ROUND_BRACKETS)
+    if "(" not in text:
+        return text
+    letters = list(text)
     opened: list[int] = []
     last_separator = -1
     for at, letter in enumerate(letters):

@@ -1,0 +1,137 @@
+"""Putting questions right afterwards."""
+
+from decimal import Decimal
+
+import pytest
+
+import quizgen
+from quizgen import QuizgenError
+from quizgen.jobs.correcting import correct, corrections
+from quizgen.jobs.marking import marks
+
+
+def totals(quiz):
+    return [(each.score, each.out_of) for each in marks(quiz.code).papers]
+
+
+def letter(paper, text):
+    part = paper.find(paper.items[-1].slot)[1].variant.question.parts[0]
+    return "ABCD"[part.options.index(text)]
+
+
+@pytest.fixture
+def quiz(course):
+    """One student is right throughout, one doubled the side and chose brown, and one is absent."""
+    quiz = course.make()
+    first, second, _ = quiz.papers
+    doubled = 2 * second.items[0].variant.givens["side"]
+    course.mark(quiz, course.row(first), course.row(second, q1a=doubled, q1b=1, q3=letter(second, "brown")))
+    return quiz
+
+
+@pytest.mark.parametrize(
+    ("question", "how", "after"),
+    [
+        ("1", {"void": True}, [(5, 5), (4, 5)]),
+        ("1b", {"void": True}, [(7, 7), (4, 7)]),
+        ("1", {"full_marks": True}, [(9, 9), (8, 9)]),
+        ("1a", {"accept_mistake": "doubled"}, [(9, 9), (6, 9)]),
+        ("3", {"points": "2.5"}, [(10.5, 10.5), (4, 10.5)]),
+        ("1", {"points": 10}, [(15, 15), (4, 15)]),
+        ("1", {"override": "1.25", "student": "0107"}, [(9, 9), (5.25, 9)]),
+    ],
+)
+def test_a_correction_is_shown_first_then_logged_and_can_be_undone(quiz, question, how, after):
+    before = totals(quiz)
+    preview = correct(quiz.code, question, **how)
+    assert totals(quiz) == before == [(9, 9), (4, 9)] and corrections(quiz.code) == []
+    assert [(each.after, each.out_of_after) for each in preview.changes] == [
+        new for old, new in zip(before, after) if old != new
+    ]
+    assert correct(quiz.code, question, **how, reason="A slip", apply=True).changes == preview.changes
+    assert totals(quiz) == after and len(marks(quiz.code).absent) == 1
+    correct(quiz.code, undo=1, reason="No slip", apply=True)
+    assert totals(quiz) == before and [each.reason for each in corrections(quiz.code)] == ["A slip", "No slip"]
+    assert quizgen.load(quiz.code) == quiz
+
+
+def test_an_accepted_option_follows_its_text_from_paper_to_paper(course):
+    quiz = course.make(sample_roster=6, roster=None)
+    assert len({letter(paper, "brown") for paper in quiz.papers}) > 1
+    texts = ["brown"] * 5 + ["red"]
+    course.mark(quiz, *(course.row(paper, q3=letter(paper, text)) for paper, text in zip(quiz.papers, texts)))
+    with pytest.raises(QuizgenError, match="differs from paper to paper"):
+        correct(quiz.code, 3, accept="B")
+    correct(quiz.papers[0].code, 3, accept=letter(quiz.papers[0], "brown"), reason="In August", apply=True)
+    assert course.scores(marks(quiz.code)) == [9] * 5 + [8]
+
+
+def test_an_accepted_number_holds_only_where_the_givens_are_the_same(course):
+    quiz = course.make()
+    course.mark(quiz, *(course.row(paper, q1b="0,5") for paper in quiz.papers))
+    assert [each.code for each in correct(quiz.papers[1].code, "1b", accept="1/2").changes] == [quiz.papers[1].code]
+
+
+def test_a_shuffled_question_is_corrected_by_slot(course):
+    quiz = course.make(shuffle=True, sample_roster=8, roster=None)
+    course.mark(quiz, *map(course.row, quiz.papers))
+    moved = next(paper for paper in quiz.papers if paper.find(quiz.slots[2].id)[0] != 3)
+    done = correct(moved.code, moved.find(quiz.slots[2].id)[0], void=True)
+    assert done.correction.summary == "Question 3: void" and [each.after for each in done.changes] == [8] * 8
+
+
+def test_a_new_key_is_fitted_to_the_printed_options_or_refused(course):
+    questions = [{"template": "course/box", "style": "choice"}, {"template": "course/colour", "points": 1}]
+    quiz, fixed = course.make(slip=1, questions=questions), course.templates(revision=2)
+    texts = ["green", "red", "green"]
+    course.mark(quiz, *({"paper": paper.code, "2": letter(paper, text)} for paper, text in zip(quiz.papers, texts)))
+    assert [(each.before, each.after) for each in correct(quiz.code, 2, rekey=True, templates=fixed).changes] == [
+        (0, 1),
+        (1, 0),
+        (0, 1),
+    ]
+    with pytest.raises(QuizgenError, match="not among the printed options"):
+        correct(quiz.code, 1, rekey=True, templates=course.templates(slip=10**7))
+
+
+def test_keys_are_recomputed_from_a_fixed_template(course):
+    quiz = course.make(slip=1, questions=[{"template": "course/box", "points": 4}])
+    fixed = course.templates(revision=2)
+    course.mark(quiz, *map(course.row, quiz.papers[:1]))
+    area = quiz.papers[1].items[0].variant.givens["side"] ** 2
+    rows = course.row(quiz.papers[1], q1a=area, q1b=3 * area), course.row(quiz.papers[2], q1a=7, q1b=21)
+    assert course.scores(course.mark(quiz, *rows, templates=course.templates(slip=1)).marks) == [4, 2, 2]
+    with pytest.raises(QuizgenError, match="same keys as before"):
+        correct(quiz.code, 1, rekey=True, templates=course.templates(slip=1))
+    correct(quiz.code, 1, rekey=True, reason="Off by one", apply=True, templates=fixed)
+    assert course.scores(marks(quiz.code)) == [2, 4, 2] and quizgen.load(quiz.code) == quiz
+    correct(quiz.code, undo=1, reason="Back", apply=True, templates=fixed)
+    assert course.scores(marks(quiz.code)) == [4, 2, 2] and marks(quiz.code).problems == []
+
+
+def test_points_by_hand_keep_their_share_when_a_question_is_reweighted(course):
+    quiz = course.make(written=True)
+    course.mark(quiz, course.row(quiz.papers[0], q4="1 pt"))
+    assert correct(quiz.code, 4, points=1).changes[0].after == Decimal("9.33")
+
+
+@pytest.mark.parametrize(
+    ("question", "how", "message"),
+    [
+        ("1", {"void": True, "apply": True}, "Say why"),
+        ("1", {"void": True, "points": 2}, "Choose one"),
+        ("9", {"void": True}, "from 1 to 3"),
+        ("1c", {"void": True}, "Its parts are a, b"),
+        ("1", {"points": "nan"}, "from 0.01"),
+        ("1", {"points": "0.01"}, "cannot be shared"),
+        ("1", {"override": 5, "student": "0042"}, "from 0 to 4"),
+        ("1", {"override": 1, "student": "0200"}, "No responses"),
+        ("1", {"override": 1}, "for one student"),
+        ("1", {"accept": "7"}, "Name one part"),
+        ("1", {"accept_mistake": "took"}, "Took one less"),
+        (None, {"undo": 1}, "no correction 1"),
+    ],
+)
+def test_a_refusal_says_why(quiz, question, how, message):
+    with pytest.raises(QuizgenError, match=message):
+        correct(quiz.code, question, **how)
