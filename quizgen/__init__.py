@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from quizgen.export.printer import Printer as Printer
     from quizgen.jobs.amending import add as add
     from quizgen.jobs.amending import redraw as redraw
+    from quizgen.jobs.banks import add_variants as add_variants
+    from quizgen.jobs.banks import bank as bank
     from quizgen.jobs.browsing import catalogue as catalogue
     from quizgen.jobs.browsing import preview as preview
     from quizgen.jobs.browsing import solve as solve
@@ -32,6 +34,8 @@ _HOMES = {
     "add": "jobs.amending",
     "redraw": "jobs.amending",
     "new": "jobs.starting",
+    "add_variants": "jobs.banks",
+    "bank": "jobs.banks",
     "catalogue": "jobs.browsing",
     "check": "jobs.checking",
     "export_quiz": "jobs.exporting",

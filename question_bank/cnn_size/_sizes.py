@@ -9,8 +9,9 @@ from quizgen.solvers.windows import Slide
 
 V = TypeVar("V")
 
-FORMULA = r"O = \left\lfloor \frac{N + 2P - F}{S} \right\rfloor + 1"
-FORMULAS = {"Output size": FORMULA}
+FORMULA = r"O = \lfloor (N + 2P - F) / S \rfloor + 1"
+STACKED_FORMULA = r"O = \left\lfloor \frac{N + 2P - F}{S} \right\rfloor + 1"
+FORMULAS = {"Output size": STACKED_FORMULA}
 
 ROUNDED_UP = "Rounded the division up."
 NO_PLUS_ONE = "Left out the +1 for the first position."

@@ -1,7 +1,7 @@
 """The size of one convolution's output."""
 
 from question_bank.cnn_size._layers import SIZES, dilation_text, each_way, floor_text, padding_text
-from question_bank.cnn_size._sizes import FORMULA, FORMULAS, NO_DILATION, each_axis, picture, size_mistakes
+from question_bank.cnn_size._sizes import FORMULAS, NO_DILATION, STACKED_FORMULA, each_axis, picture, size_mistakes
 from quizgen.authoring import (
     AnyPart,
     Cosmetic,
@@ -66,7 +66,7 @@ def layer(given: Convolution) -> Question:
         f"{padding_text(given.padding)}.{dilation_text(given.dilation)}{floor_text(given.stride)}",
         parts=[part],
         solution=[
-            f"Along each axis, ${FORMULA}$."
+            f"Along each axis, ${STACKED_FORMULA}$."
             + (f" With dilation, $F$ is the kernel's span: {' and '.join(spans)}." if dilated else ""),
             each_axis(slides),
         ],

@@ -1,7 +1,7 @@
 """make, export, add, redraw"""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -134,23 +134,18 @@ def add(
       quizgen add CODE --student "Ada Okafor" --id 01500
       quizgen add CODE --roster class.csv
       quizgen add CODE --versions 2
+      quizgen add CODE --variants 20 --format canvas
     """
     if sum(given is not None for given in (student, roster, versions, variants)) > 1 or (id and not student):
         raise quizgen.QuizgenError("Give just one of --student (with --id), --roster, --versions and --variants.")
-    with printing(workers, formats) as (printer, progress):
-        made = quizgen.add(
-            code,
-            versions=versions,
-            roster=[quizgen.Student(student.strip(), id.strip())] if student else roster,
-            large_print=large_print or (),
-            formats=formats or "pdf",
-            solutions=solutions,
-            out=out,
-            db=db,
-            templates=templates or (),
-            printer=printer,
-            progress=progress,
-        )
+    with printing(workers, formats or (["moodle"] if variants is not None else None)) as (printer, progress):
+        shared: dict[str, Any] = {"solutions": solutions, "out": out, "db": db, "templates": templates or ()}
+        shared |= {"printer": printer, "progress": progress, **({"formats": formats} if formats else {})}
+        if variants is not None:
+            made = quizgen.add_variants(code, variants, **shared)
+        else:
+            late = [quizgen.Student(student.strip(), id.strip())] if student else roster
+            made = quizgen.add(code, versions=versions, roster=late, large_print=large_print or (), **shared)
     report(made, as_json)
 
 

@@ -36,7 +36,12 @@ Avoid = Annotated[
     list[str] | None, Option(metavar="CODE", help="Use no question that this quiz used. May be repeated.")
 ]
 Formats = Annotated[
-    list[str] | None, Option("--format", metavar="FORMAT", help="pdf, html or json. May be repeated.  [default: pdf]")
+    list[str] | None,
+    Option(
+        "--format",
+        metavar="FORMAT",
+        help="pdf, html, json, or an LMS format (see bank). May be repeated.  [default: pdf]",
+    ),
 ]
 Out = Annotated[
     Path | None,

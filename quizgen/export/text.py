@@ -49,7 +49,7 @@ def block_text(block: Block) -> str:
             title = " ".join(filter(None, [plain_text(block.caption), block.name and plain_text(f"${block.name} =$")]))
             return f"{title}\n{columns(block.rows, '>')}".lstrip("\n")
         case Table():
-            rows = [[plain_text(cell) for cell in row] for row in (block.header, *block.rows)]
+            rows = [[plain_text(cell) for cell in row] for row in (block.header, *block.rows) if row]
             return f"{plain_text(block.caption)}\n{columns(rows)}".lstrip("\n")
         case Figure():
             return _wrapped(f"[Figure{f' {plain_text(block.caption)}' * bool(block.caption)}: {block.alt}]")

@@ -155,11 +155,11 @@ def _redrawn(quiz: Quiz, dealer: Dealer, wanted: Slot, progress: Progress) -> tu
         raise QuizgenError(
             f"{wanted.template} has no question left that this quiz has not used. Name another with --template."
         )
-    slot, item = filled
+    slot, first = filled
     papers: list[Paper] = []
     for paper in quiz.papers:
-        if papers:
-            (item,) = dealer.deal([slot], paper.version, [each for each in paper.items if each.slot != slot.id])
+        others = [each for each in paper.items if each.slot != slot.id]
+        item = dealer.deal([slot], paper.version, others)[0] if papers else first
         items = tuple(item if each.slot == slot.id else each for each in paper.items)
         papers.append(replace(paper, code=new_code(), items=items))
         progress("Drawing", len(papers), len(quiz.papers))

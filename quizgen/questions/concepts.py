@@ -69,7 +69,7 @@ class _Statements(_Concept):
     prompt: Text
     true: list[Statement] = Field(min_length=1)
     false: list[Statement] = Field(min_length=1)
-    show: int | None = Field(None, ge=2, le=10)
+    show: int | None = Field(default=None, ge=2, le=10)
 
     def pool(self) -> list[str]:
         return [statement.text for statement in self.true + self.false]
@@ -102,7 +102,7 @@ class _Pairs(_Concept):
     kind: Literal["matching"]
     prompt: Text
     pairs: list[Pair] = Field(min_length=2)
-    show: int = Field(4, ge=2, le=10)
+    show: int = Field(default=4, ge=2, le=10)
 
     def pool(self) -> list[str]:
         return [pair.left for pair in self.pairs]
@@ -122,7 +122,7 @@ class _Steps(_Concept):
     kind: Literal["ordering"]
     prompt: Text
     steps: list[Text] = Field(min_length=3)
-    show: int = Field(4, ge=3, le=10)
+    show: int = Field(default=4, ge=3, le=10)
 
     def pool(self) -> list[str]:
         return self.steps
@@ -137,7 +137,7 @@ class _Steps(_Concept):
 class _Prompts(_Concept):
     kind: Literal["written"]
     prompts: list[Prompt] = Field(min_length=1)
-    lines: int = Field(4, ge=1, le=25)
+    lines: int = Field(default=4, ge=1, le=25)
 
     def pool(self) -> list[str]:
         return [each.prompt for each in self.prompts]

@@ -44,7 +44,10 @@ def _read_exact(value: object) -> Fraction:
     text = value.replace(" ", "").replace("−", "-") if isinstance(value, str) else ""
     if not _WRITTEN_NUMBER.fullmatch(text) or re.search(r"/0+$", text):
         raise ValueError('should be a number, such as 2, 0.25 or "1/3"')
-    return Fraction(text)
+    number = Fraction(text)
+    if abs(number) > LARGEST_NUMBER or number.denominator > 10**30:
+        raise ValueError(f"should lie between ±{LARGEST_NUMBER:,}, with at most 30 decimal places")
+    return number
 
 
 def _write_exact(value: Fraction) -> int | float | str:

@@ -80,6 +80,8 @@ def settle_numeric(part: Numeric[Any], when_rounding: Sequence[Any]) -> NumericP
     if precision:
         reached = [cells for value in (part.value, *when_rounding) if (cells := cells_of(part, value))]
         tolerance = tuple(_tolerance(cell, values, precision) for cell, values in zip(key, zip(*reached)))
+        if any(tolerance) and not precision.significant:  # one rule for all cells is easier to mark by
+            tolerance = tuple(max(room, last_place(key[0])) for room in tolerance)
     lowest, highest = (0, 1) if part.proportion else part.within or (None, None)
     return NumericPart(
         name=part.name,

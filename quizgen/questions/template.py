@@ -91,8 +91,8 @@ class Template(Generic[G]):
             raise
         except ValidationError as error:
             raise Rejected(explain(error, self.givens)) from None
-        except (OverflowError, ZeroDivisionError) as error:
-            cause = "too large to compute" if isinstance(error, OverflowError) else "a division by zero"
+        except ArithmeticError as error:
+            cause = "a division by zero" if isinstance(error, ZeroDivisionError) else "too large to compute"
             raise Rejected(f"One of the steps is {cause}.") from None
         except ValueError as error:
             raise Rejected(str(error)) from None

@@ -65,15 +65,15 @@ class Entry(Givens):
 
     topic: Names = []
     template: Names = []
-    n: int = Field(1, ge=1, le=MOST_QUESTIONS, strict=True)
-    points: Decimal | None = Field(None, gt=0, le=1000, decimal_places=2)
+    n: int = Field(default=1, ge=1, le=MOST_QUESTIONS, strict=True)
+    points: Decimal | None = Field(default=None, gt=0, le=1000, decimal_places=2)
     difficulty: Annotated[Difficulty | None, BeforeValidator(_lower)] = None
     style: Annotated[Style, BeforeValidator(_lower)] = "open"
     given: dict[str, Any] | None = None
     written: Prose | None = None
     answer: Prose | None = None
     rubric: list[Prose] = []
-    lines: int = Field(6, ge=1, le=25)
+    lines: int = Field(default=6, ge=1, le=25)
     reuse: bool = False
 
     @model_validator(mode="after")
@@ -108,7 +108,7 @@ class Blueprint(Givens):
     instructions: Prose = ""
     logo: str = ""
     paper: Annotated[PaperSize, BeforeValidator(_lower)] = "a4"
-    language: str = Field("en", pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*$")
+    language: str = Field(default="en", pattern=r"^[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*$")
     words: Words = Field(default_factory=Words)
     calculator: bool | None = None
     cover: bool = True

@@ -111,7 +111,9 @@ class _Planner:
         """Spread over the topics, then over their templates, and run from easy to hard."""
         pool = templates_of(entry, self._dealer.catalogue)
         chance = Chance(f"{self._dealer.seed}|{name}|plan")
-        topics: Counter[str] = Counter()
+        # A template that is named counts as a topic of its own.
+        subject = {each: each.id if each.id in entry.template else each.topic for each in pool}
+        asked: Counter[str] = Counter()
         spent: set[tuple[str, Difficulty]] = set()
         ignore_avoided = False
         ranked: list[tuple[tuple[int, int], Filled]] = []
@@ -129,24 +131,24 @@ class _Planner:
                     continue
                 if not options:
                     raise QuizgenError(self._shortage(entry, len(ranked)))
-                template, level = min(options, key=lambda option: self._cost(option[0], option[1], wanted, topics))
+                template, level = min(
+                    options, key=lambda option: (asked[subject[option[0]]], self._cost(option[0], option[1], wanted))
+                )
                 slot = slot_for(template, f"{name}.{place}", section, entry, level)
                 if filled := fill_slot(self._dealer, slot, ignore_avoided=ignore_avoided):
                     break
                 spent.add((template.id, level))
             ranked.append(((DIFFICULTIES.index(level), self._uses[template.id, level]), filled))
-            topics[template.topic] += 1
+            asked[subject[template]] += 1
             self._uses.update([template.id, (template.id, level)])
         return _apart([filled for _, filled in sorted(ranked, key=lambda pair: pair[0])])
 
-    def _cost(
-        self, template: Template[Any], level: Difficulty, wanted: Difficulty, topics: Counter[str]
-    ) -> tuple[float, ...]:
+    def _cost(self, template: Template[Any], level: Difficulty, wanted: Difficulty) -> float:
         # A concept question asked twice feels like a repeat much sooner than a calculation does.
         uses = self._uses[template.id]
         wear = 4 * uses + 1.5 if template.kind == "concept" else uses
         off_level = abs(DIFFICULTIES.index(level) - DIFFICULTIES.index(wanted))
-        return topics[template.topic], wear + 1.1 * off_level + 0.8 * self._uses[template.id, level]
+        return wear + 1.1 * off_level + 0.8 * self._uses[template.id, level]
 
     def _shortage(self, entry: Entry, found: int) -> str:
         what = f"{entry.difficulty} questions" if entry.difficulty else "questions"

@@ -141,7 +141,7 @@ def test_any_number_of_workers_and_any_format_give_the_same_questions(cli):
         assert path.read_bytes() == Path("three/papers", path.name).read_bytes()
 
 
-NAMES = ["Zoë Núñez", "Thị Lan Nguyễn", "../../<b>Eve</b> & 'co'", "Alex Lee", "Alex Lee"]
+NAMES = ["Zoë Núñez", "Thị Lan Nguyễn", "../../<b>Eve</b> & 'co'", "Alex Lee", "Alex Lee", "Sam O'Brien"]
 
 
 @pytest.fixture(scope="module")
@@ -168,7 +168,7 @@ def own_files(made):
 def test_versions_have_the_same_pages_and_their_boxes_in_the_same_places(exam):
     files = [*own_files(exam)[:4], file_named(exam, "outline")]
     assert len({len(page_texts(path)) for path in files}) == 1
-    boxes = [places(path, "Answer") for path in files]
+    boxes = [sorted(places(path, "Answer")) for path in files]
     assert boxes[0] and all(each == boxes[0] for each in boxes)
     assert exam.notices == [] or all("ran short" in notice for notice in exam.notices)
 
@@ -192,7 +192,7 @@ def test_double_sided_printing_never_puts_two_students_on_one_sheet(exam):
 
 
 def test_large_print_is_larger_and_carries_no_label(exam):
-    normal, large = (page_texts(path) for path in own_files(exam)[3:])
+    normal, large = (page_texts(path) for path in own_files(exam)[3:5])
     assert len(large) > 1.5 * len(normal)
     assert (
         "large print" not in " ".join([*large, own_files(exam)[4].name, text_of(file_named(exam, "sign-in"))]).lower()

@@ -56,6 +56,11 @@ def test_several_topics_share_the_questions_evenly():
     assert Counter(slot.template.split("/")[0] for slot in slots) == {"cnn-size": 6, "cnn-params": 6}
 
 
+def test_every_named_template_is_asked():
+    named = ["cnn-size/layer", "cnn-size/pooling", "cnn-size/network", "cnn-params/layer"]
+    assert sorted(slot.template for slot in make(template=named).quiz.slots) == sorted(named)
+
+
 def test_a_thousand_questions_are_all_different():
     assert len(set(prints(make("cnn-size", n=1000).quiz)[0])) == 1000
 

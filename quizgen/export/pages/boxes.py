@@ -52,6 +52,10 @@ def _boxes(part: Part, inline: Callable[[str], str]) -> str:
     head = "".join(f"<th>{inline(label)}</th>" for label in part.column_labels)
     names = [f"<th class=name>{inline(label)}</th>" for label in part.row_labels] or [""] * len(counts)
     rows = "".join(f"<tr>{name}{'<td></td>' * count}</tr>" for name, count in zip(names, counts))
-    cell = 3.2 if not (part.precision or part.column_labels) else 5.6 if part.columns <= 5 else 4.4
-    width = min(cell * across + 6 * bool(part.row_labels), 40)
-    return f"<table class=grid style='width:{width:.1f}em'>{f'<tr>{corner}{head}</tr>' * bool(head)}{rows}</table>"
+    roomy = bool(part.precision or part.column_labels) and part.columns <= 6
+    if not (head or corner):
+        return f"<table class='grid{' roomy' * roomy}'>{rows}</table>"
+    # Labels may differ between versions, and must not move the boxes.
+    width = min((5.2 if roomy else 3.2) * across + 6 * bool(corner), 40)
+    head = f"<tr>{corner}{head}</tr>" * bool(head)
+    return f"<table class='grid labelled' style='width:{width:.1f}em'>{head}{rows}</table>"

@@ -96,10 +96,10 @@ def _marking_block(
                 marks = ",".join(str(causes.setdefault(cause.strip(), len(causes) + 1)) for cause in mistake.diagnoses)
                 known.append(f"{escape(minus(text) if isinstance(part, NumericPart) else text)}\u00a0[{marks}]")
             wrong += [letter + "\u2002".join(known)] * bool(known)
-        place = f"no. {printed}\t" * shuffled
+        place = f"no. {printed}\u2003" * shuffled
         gap = "\u2003"
         lines.append(
-            f"<p>{code}\t\u2068{escape(shortened(who, 26))}\u2069\t{place}<b>{gap.join(keys)}</b>"
+            f"<p>{code}\u2003\u2068{escape(shortened(who, 24))}\u2069\t{place}<b>{gap.join(keys)}</b>"
             + f"{gap} not {gap.join(wrong)}" * bool(wrong)
             + "</p>"
         )

@@ -14,6 +14,7 @@ from quizgen.questions.posed import ChoicePart, Part, SequencePart, asked
 
 POINTS_PER_EM = 10.5
 _SHORT_OPTION = 22
+_BETWEEN_OPTIONS = "\u2003\u2003 "
 
 
 def svg_url(svg: str) -> str:
@@ -94,16 +95,18 @@ class Medium:
         elif isinstance(part, SequencePart) and part.stems:
             numbers = map(str, range(1, len(part.stems) + 1))
             sides = self._listed(numbers, part.stems, False), self._listed(LETTERS, part.items, False)
-            html += f"<div class=sides><div>{sides[0]}</div><div>{sides[1]}</div></div>"
+            wider = " left" * (max(map(len, part.stems)) > max(map(len, part.items)))
+            html += f"<div class='sides{wider}'><div>{sides[0]}</div><div>{sides[1]}</div></div>"
         elif isinstance(part, SequencePart) and part.listed:
             html += self._listed(LETTERS, part.items)
         return html
 
     def _listed(self, labels: Iterable[str], texts: Sequence[str], may_share_a_line: bool = True) -> str:
-        entries = [f"<b>{label}</b>\u2002{self.inline(text)}" for label, text in zip(labels, texts)]
         if may_share_a_line and all("bmatrix" in text or len(plain_text(text)) <= _SHORT_OPTION for text in texts):
-            return f"<p class=options>{' '.join(f'<span>{entry}</span>' for entry in entries)}</p>"
-        return "".join(f"<p class=option>{entry}</p>" for entry in entries)
+            unbroken = (text if "$" in text else text.replace(" ", "\u00a0") for text in texts)
+            entries = (f"{label}.\u00a0\u00a0{self.inline(text)}" for label, text in zip(labels, unbroken))
+            return f"<p class=options>{_BETWEEN_OPTIONS.join(entries)}</p>"
+        return "".join(f"<p class=option>{label}.\u2002{self.inline(text)}</p>" for label, text in zip(labels, texts))
 
 
 SCREEN = Medium()

@@ -88,9 +88,20 @@ def _solutions(quiz: Quiz, paper: Paper, medium: Medium, *, marking: bool) -> It
     for number, item in enumerate(paper.items, 1):
         yield (
             f"<section class=solved>{question_label(quiz.form, number, item.points if marking else None)}"
-            f"<div class=asked>{question_text(item, medium, marked=marking)}</div>"
+            f"{_reminder(item, medium, in_full=not marking)}"
             f"{worked_solution(item, medium, marking=marking)}{_wrong_answers(item, medium)}</section>"
         )
+
+
+def _reminder(item: Item, medium: Medium, *, in_full: bool) -> str:
+    """What was asked. A marker has the paper at hand, so above a worked solution the words alone will do."""
+    question = item.variant.question
+    words = [block for block in question.body if isinstance(block, str)]
+    has_lists = any("\n" in text for text in words)
+    if in_full or has_lists or not question.solution or any(part.kind == "written" for part in question.parts):
+        return f"<div class=asked>{question_text(item, medium, marked=False)}</div>"
+    words += [f"({label[1:]})\u00a0" * (len(label) > 1) + part.prompt for label, part, _ in item.labelled(0)]
+    return f"<p class=asked>{' '.join(map(medium.inline, words))}</p>"
 
 
 def worked_solution(item: Item, medium: Medium, *, marking: bool) -> str:
@@ -107,6 +118,8 @@ def worked_solution(item: Item, medium: Medium, *, marking: bool) -> str:
         shown = f"<b>{answer_line(part)}</b>"
         if isinstance(part, NumericPart) and part.kind == "grid":
             shown = medium.cells(Matrix(tuple(tuple(f"{cell:f}" for cell in row) for row in part.rows(part.key))))
+        if isinstance(part, ChoicePart) and part.kind == "choice" and item.variant.question.solution:
+            shown += f"\u00a0({medium.inline(part.options[part.key[0]])})"
         answers.append(letter + shown + accepted_note(part) * marking)
         if isinstance(part, ChoicePart):
             reasons = [(option, reason) for option, reason in zip(LETTERS, part.reasons) if reason]
@@ -124,7 +137,5 @@ def _wrong_answers(item: Item, medium: Medium) -> str:
         for answer, diagnosis in wrong_answers(part):
             shown = escape(minus(answer) if isinstance(part, NumericPart) else answer)
             by_cause.setdefault(diagnosis, []).append(f"({label[1:]})\u00a0" * (len(label) > 1) + shown)
-    lines = "<br>".join(
-        f"<b>{', '.join(answers)}</b>\u2002{medium.inline(cause)}" for cause, answers in by_cause.items()
-    )
-    return f"<p class=wrong><i>Common wrong answers</i><br>{lines}</p>" if lines else ""
+    lines = "\n".join(f"{', '.join(answers)}:\u2002{medium.inline(cause)}" for cause, answers in by_cause.items())
+    return f"<p class='wrong causes'><b>Common wrong answers</b>\n{lines}</p>" if lines else ""

@@ -4,7 +4,7 @@ The longest variants of every slot are measured once. Each paper then gives the 
 variant leaves over is room for working.
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from dataclasses import replace as changed
 from functools import partial
@@ -13,10 +13,11 @@ from typing import Any
 from msgspec import json
 from msgspec.structs import replace
 
-from quizgen.export.pages.paper import LINE, Frame, front, paper_page, questions, room
+from quizgen.export.pages.content import SCREEN
+from quizgen.export.pages.paper import LINE, Frame, backdrop_page, boxes_of, front, paper_page, questions, room
 from quizgen.export.pages.print_medium import PRINT
 from quizgen.export.pages.sheet import Sheet
-from quizgen.export.pages.typesetting import Printed, lay_out, write
+from quizgen.export.pages.typesetting import Printed, lay_out, print_sheet, write
 from quizgen.export.printer import Printer
 from quizgen.questions.posed import ChoicePart, SequencePart, asked
 from quizgen.quizzes.quiz import Item, Paper, Quiz
@@ -24,16 +25,25 @@ from quizgen.quizzes.quiz import Item, Paper, Quiz
 EM = 14.0
 """The text size in pixels."""
 _SAMPLES = 2
+_FEWEST_TO_SHARE = 6
 _PAGES = {"a4": (210, 297), "letter": (215.9, 279.4)}
 _MARGINS = 38
 """Above and below the text, in mm, as page.css has them."""
 
+_backdrops: dict[str, bytes] = {}
+"""The last one that this process laid out, by its HTML."""
+
 
 @dataclass(frozen=True)
 class Layout:
-    """Heights in pixels: of each slot's text and working, of all the rest of it, and of the headings and the front."""
+    """Heights in pixels: of each slot's text and working, of all the rest of it, and of its boxes alone.
+
+    `shared` names the slots whose boxes are the same on every version, and so go on the backdrop.
+    """
 
     work: Mapping[str, float]
+    boxes: Mapping[str, float]
+    shared: Collection[str]
     rest: Mapping[str, float]
     headings: Mapping[int, float]
     front: float
@@ -57,7 +67,8 @@ class Layout:
 
     def frame(self, quiz: Quiz, paper: Paper) -> Frame:
         breaks = self.breaks(quiz, paper)
-        return Frame(self.work, breaks, extra_pages=max(0, self.pages - len(breaks) - 1))
+        backdrop = {slot: self.boxes[slot] for slot in self.shared}
+        return Frame(self.work, breaks, max(0, self.pages - len(breaks) - 1), backdrop=backdrop)
 
 
 def measure_layout(quiz: Quiz, printer: Printer) -> Layout:
@@ -77,14 +88,17 @@ def measure_layout(quiz: Quiz, printer: Printer) -> Layout:
     spare = LINE * EM * (len(founders) > _SAMPLES)
     work, rest, headings = {}, {}, {}
     for index, slot in enumerate(quiz.slots):
-        text = max(heights[f"text-{slot.id}"] for heights in measured)
-        work[slot.id] = text + spare * (room(longest[index][0]) < LINE and not slot.fixed)
+        inside = [heights[f"text-{slot.id}"] + heights[f"room-{slot.id}"] for heights in measured]
+        work[slot.id] = max(inside) + spare * (room(longest[index][0]) < LINE and not slot.fixed)
         opens = index == 0 or quiz.slots[index - 1].section != slot.section
         heading = headings[slot.section] = measured[0].get(f"section-{slot.section}", 0)
-        rest[slot.id] = (
-            max(heights[f"q-{slot.id}"] - heights[f"text-{slot.id}"] for heights in measured) - heading * opens
-        )
-    layout = Layout(work, rest, headings, measured[0]["front"])
+        rest[slot.id] = max(heights[f"q-{slot.id}"] - used for heights, used in zip(measured, inside)) - heading * opens
+    boxes = {slot: measured[0][f"boxes-{slot}"] for slot in by_slot}
+    worth_sharing = len(founders) >= _FEWEST_TO_SHARE and not any(section.shuffle for section in quiz.form.sections)
+    shared = [
+        slot for slot in by_slot if worth_sharing and len({boxes_of(quiz, item, SCREEN) for item in by_slot[slot]}) == 1
+    ]
+    layout = Layout(work, boxes, shared, rest, headings, measured[0]["front"])
     return changed(layout, pages=1 + max(len(layout.breaks(quiz, paper)) for paper in founders))
 
 
@@ -111,28 +125,42 @@ def _measure(quiz: Quiz, paper: Paper) -> dict[str, float]:
 
 
 def _heights(document: Any) -> dict[str, float]:
-    """By element id. WeasyPrint has no public way to a box's size, so this walks the tree that it keeps for each page."""
+    """By `data-box` name. WeasyPrint has no public way to a box's size, so this walks the tree that it keeps for each page."""
     heights: dict[str, float] = {}
     level = [box for page in document.pages for box in page._page_box.children]
     for _ in range(5):  # html, body, a question, its working, its text
         for box in level:
-            if box.element is not None and "id" in box.element.attrib:
-                heights.setdefault(box.element.get("id"), box.margin_height())  # its anonymous boxes come later
+            if box.element is not None and "data-box" in box.element.attrib:
+                heights.setdefault(box.element.get("data-box"), box.margin_height())  # its anonymous boxes come later
         level = [child for box in level for child in getattr(box, "children", ())]
     return heights
 
 
 def print_paper(quiz: Quiz, paper: Paper, layout: Layout | None) -> Printed:
     if layout is None or (paper.student and paper.student.large_print):
-        sheet = paper_page(quiz, paper, PRINT)
-        return write(lay_out(sheet), sheet)
+        return print_sheet(paper_page(quiz, paper, PRINT))
     frame = layout.frame(quiz, paper)
-    for scale in (0.95, 0.9, 0.85, None):
+    smaller = iter((0.95, 0.9, 0.85, None))
+    while True:
         sheet = paper_page(quiz, paper, PRINT, frame)
         document = lay_out(sheet)
         heights = _heights(document)
-        too_tall = [slot for slot, height in frame.heights.items() if heights[f"text-{slot}"] > height + 0.01]
-        if not too_tall or scale is None:
+        held = (slot for slot in frame.heights if frame.scales.get(slot, 1))
+        too_tall = [slot for slot in held if heights[f"text-{slot}"] > frame.heights[slot] + 0.01]
+        if not too_tall:
             break
-        frame = changed(frame, scales={**frame.scales, **dict.fromkeys(too_tall, scale)})
-    return write(document, sheet, misfit=bool(too_tall) or len(frame.breaks) >= layout.pages)
+        scale = next(smaller, None)
+        scales = {**frame.scales, **dict.fromkeys(too_tall, scale)}
+        frame = changed(frame, scales=scales, backdrop=frame.backdrop if scale else {})
+    printed = write(document, sheet, misfit=None in frame.scales.values() or len(frame.breaks) >= layout.pages)
+    if not frame.backdrop:
+        return printed
+
+    from quizgen.export.pages.backdrop import backed
+
+    backdrop = backdrop_page(quiz, paper, PRINT, frame, layout.boxes)
+    key = backdrop.html()
+    if key not in _backdrops:
+        _backdrops.clear()
+        _backdrops[key] = print_sheet(backdrop).content
+    return changed(printed, content=backed(printed.content, _backdrops[key]))

@@ -1,7 +1,7 @@
 """The paper that a student gets. Nothing here reads a key, a solution or the seed."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from html import escape
 
@@ -20,13 +20,15 @@ class Frame:
     """What keeps a paper in step with the other versions. Without one, each question takes the room that it needs.
 
     `heights` gives each slot's text and working a height in pixels. `breaks` holds the slots that start a page.
-    `scales` shrinks the text of a slot that would not fit.
+    `scales` shrinks the text of a slot that would not fit; None lets it take the room that it needs.
+    `backdrop` gives the height of the boxes that are not on the paper itself but on its backdrop, by slot.
     """
 
     heights: Mapping[str, float]
     breaks: Collection[str] = ()
     extra_pages: int = 0
-    scales: Mapping[str, float] = field(default_factory=dict)
+    scales: Mapping[str, float | None] = field(default_factory=dict)
+    backdrop: Mapping[str, float] = field(default_factory=dict)
 
 
 def paper_page(quiz: Quiz, paper: Paper, medium: Medium, frame: Frame | None = None) -> Sheet:
@@ -34,7 +36,9 @@ def paper_page(quiz: Quiz, paper: Paper, medium: Medium, frame: Frame | None = N
     return Sheet(
         form,
         title=f"{form.title} ({paper.code})",
-        body=front(quiz, paper, medium) + "".join(questions(quiz, paper, medium, frame)) + _back(quiz, medium, frame),
+        body=front(quiz, paper, medium, marks_table=not (frame and frame.backdrop))
+        + "".join(questions(quiz, paper, medium, frame))
+        + _back(quiz, medium, frame),
         top_left=shortened(form.title),
         top_right=f"{form.words['paper']} {paper.code}",
         bottom_left=shortened(f"{student.name}  {student.id}", 64) if student else "",
@@ -46,9 +50,20 @@ def paper_page(quiz: Quiz, paper: Paper, medium: Medium, frame: Frame | None = N
 
 def outline_page(quiz: Quiz, frame: Frame, medium: Medium) -> Sheet:
     """The pages with their numbers, marks and boxes, but no name and no question: the blank that Gradescope asks for."""
-    blank = Paper("", 0, quiz.papers[0].items)
-    body = front(quiz, blank, medium) + "".join(questions(quiz, blank, medium, frame, blank=True))
-    return Sheet(quiz.form, quiz.form.title, body + _back(quiz, medium, frame), top_left=shortened(quiz.form.title))
+    body = _blank(quiz, quiz.papers[0], medium, replace(frame, backdrop={})) + _back(quiz, medium, frame)
+    return Sheet(quiz.form, quiz.form.title, body, top_left=shortened(quiz.form.title))
+
+
+def backdrop_page(quiz: Quiz, paper: Paper, medium: Medium, frame: Frame, boxes: Mapping[str, float]) -> Sheet:
+    """Only the marks table and the boxes that the paper leaves to it. `boxes` has every slot's height of boxes."""
+    others = {slot: height for slot, height in boxes.items() if slot not in frame.backdrop}
+    body = _blank(quiz, paper, medium, replace(frame, backdrop=others, scales={}))
+    return Sheet(quiz.form, "", body, classes="backdrop", style="@page { @bottom-right { content: none } }")
+
+
+def _blank(quiz: Quiz, paper: Paper, medium: Medium, frame: Frame) -> str:
+    nobodys = Paper("", 0, paper.items)
+    return front(quiz, nobodys, medium) + "".join(questions(quiz, nobodys, medium, frame, blank=True))
 
 
 def _qr_style(code: str) -> str:
@@ -68,7 +83,7 @@ def masthead(form: Form, subtitle: str = "") -> str:
     return f"{logo}{course}<h1>{escape(form.title)}</h1>{f'<p class=facts>{subtitle}</p>' * bool(subtitle)}"
 
 
-def front(quiz: Quiz, paper: Paper, medium: Medium) -> str:
+def front(quiz: Quiz, paper: Paper, medium: Medium, *, marks_table: bool = True) -> str:
     form, words, marked = quiz.form, quiz.form.words, quiz.kind != "worksheet"
     facts = [escape(form.date), escape(form.duration), marks_text(paper.points, form) * marked]
     student = paper.student or Student("")
@@ -81,9 +96,9 @@ def front(quiz: Quiz, paper: Paper, medium: Medium) -> str:
     rules = f"{words['boxes']} {calculator}".strip()
     notes = f"{medium.blocks([form.instructions])}<p>{escape(rules)}</p>"
     return (
-        f"<div id=front class='front{' cover' * form.cover}'>{masthead(form, '  ·  '.join(filter(None, facts)))}"
+        f"<div data-box=front class='front{' cover' * form.cover}'>{masthead(form, '  ·  '.join(filter(None, facts)))}"
         f"<table class=identity role=presentation><tr>{identity}</tr></table><div class=notes>{notes}</div>"
-        f"{_marks_table(paper, form) if form.cover and marked else ''}</div>"
+        f"{_marks_table(paper, form) if form.cover and marked and marks_table else ''}</div>"
     )
 
 
@@ -96,7 +111,7 @@ def _marks_table(paper: Paper, form: Form) -> str:
         if start + _QUESTIONS_ACROSS >= len(columns):
             shown.append((words["total"], paper.points))
         tables.append(
-            f"<table class=marks style='width:{6 + 3.4 * len(shown):.1f}em'>"
+            "<table class=marks>"
             f"<tr><th class=name>{words['question']}</th>{''.join(f'<th>{name}</th>' for name, _ in shown)}</tr>"
             f"<tr><th class=name>{words['marks'].capitalize()}</th>{''.join(f'<td>{points}</td>' for _, points in shown)}</tr>"
             f"<tr class=score><th class=name>{words['score']}</th>{'<td></td>' * len(shown)}</tr></table>"
@@ -112,19 +127,20 @@ def questions(quiz: Quiz, paper: Paper, medium: Medium, frame: Frame | None, bla
         heading = _heading(quiz.form.sections[section], section, medium) if section != current else ""
         current = section
         starts_page = " new-page" * bool(frame and item.slot in frame.breaks)
-        yield f"<section class='question{starts_page}' id=q-{item.slot}>{heading}{_question(quiz, number, item, medium, frame, blank)}</section>"
+        question = _question(quiz, number, item, medium, frame, blank)
+        yield f"<section class='question{starts_page}' data-box=q-{item.slot}>{heading}{question}</section>"
 
 
 def _heading(heading: Heading, index: int, medium: Medium) -> str:
     content = f"<h2>{escape(heading.title)}</h2>" * bool(heading.title) + medium.blocks([heading.instructions])
-    return f"<div class=heading id=section-{index}>{content}</div>" if content else ""
+    return f"<div class=heading data-box=section-{index}>{content}</div>" if content else ""
 
 
 def question_text(item: Item, medium: Medium, *, marked: bool) -> str:
     question = item.variant.question
     several = len(question.parts) > 1
     return medium.blocks(question.body) + "".join(
-        medium.part(part, label[1:], f"\u00a0<small>[{points}]</small>" * (several and marked))
+        medium.part(part, label[1:], f"\u00a0\u00a0[{points}]" * (several and marked))
         for label, part, points in item.labelled(0)
     )
 
@@ -138,20 +154,27 @@ def question_label(form: Form, number: int, points: Decimal | None) -> str:
 
 def _question(quiz: Quiz, number: int, item: Item, medium: Medium, frame: Frame | None, blank: bool) -> str:
     marked = quiz.kind != "worksheet"
-    text = "" if blank else question_text(item, medium, marked=marked)
-    if frame is None:
-        work = f"<div id=text-{item.slot} style='padding-bottom:{room(item):g}em'>{text}</div>"
+    text = "\u00a0" if blank else question_text(item, medium, marked=marked)
+    # WeasyPrint shares computed styles only below ancestors with no id and no inline style, so a sibling holds the height.
+    scale, elsewhere = (frame.scales.get(item.slot, 1), frame.backdrop.get(item.slot, 0)) if frame else (None, 0)
+    if frame is None or scale is None:
+        work = f"<div data-box=text-{item.slot}>{text}</div><div data-box=room-{item.slot} style='height:{room(item):g}em'></div>"
     else:
-        scale = f" style='font-size:{frame.scales[item.slot]:.2f}em'" if item.slot in frame.scales else ""
-        work = f"<div style='min-height:{frame.heights[item.slot]:.2f}px'><div id=text-{item.slot}{scale}>{text}</div></div>"
+        smaller = f" style='font-size:{scale}em'" * (scale != 1)
+        work = f"<div class=overlaid><div data-box=text-{item.slot}{smaller}>{text}</div></div>"
+        work += f"<div style='height:{frame.heights[item.slot] + elsewhere:.3f}px'></div>"
+    label = question_label(quiz.form, number, item.points if marked else None)
+    return label + work + ("" if elsewhere else f"<div data-box=boxes-{item.slot}>{boxes_of(quiz, item, medium)}</div>")
+
+
+def boxes_of(quiz: Quiz, item: Item, medium: Medium) -> str:
     parts = [(f"({label[1:]})", part) for label, part, _ in item.labelled(0)]
-    boxes = answer_strip(parts, medium, escape(quiz.form.words["answer"]))
-    return question_label(quiz.form, number, item.points if marked else None) + work + boxes
+    return answer_strip(parts, medium, escape(quiz.form.words["answer"]))
 
 
 def room(item: Item) -> float:
-    """Empty space above the boxes, in em. The space beside the boxes counts as two lines of it."""
-    return round(max(item.variant.question.room - 2, 0) * LINE + 0.3, 2)
+    """Empty space above the boxes, in em. The space beside the boxes counts as a line of it."""
+    return round(max(item.variant.question.room - 1, 0) * LINE, 2)
 
 
 def _back(quiz: Quiz, medium: Medium, frame: Frame | None) -> str:
@@ -163,5 +186,5 @@ def _back(quiz: Quiz, medium: Medium, frame: Frame | None) -> str:
         rows = "".join(
             f"<tr><th>{medium.inline(name)}</th><td>{medium.maths(latex)}</td></tr>" for name, latex in formulas
         )
-        html += f"<div class=new-page id=formulas><h2>{escape(words['formulas'])}</h2><table class=formulas>{rows}</table></div>"
+        html += f"<div class=new-page><h2>{escape(words['formulas'])}</h2><table class=formulas>{rows}</table></div>"
     return html

@@ -1,18 +1,21 @@
 """Imported once by the process that workers are forked from, so that each of them starts ready."""
 
+import atexit
 import gc
+import os
 import signal
 from contextlib import suppress
 from importlib import import_module
 
-from quizgen.export.pages.typesetting import weasyprint
 from quizgen.questions.errors import QuizgenError
 
 signal.signal(signal.SIGINT, signal.SIG_IGN)
+atexit.register(os._exit, 0)  # whoever reads our output waits for this process too, and it has nothing to tidy
 gc.disable()
-with suppress(QuizgenError):  # a missing Pango is reported by the first task
-    weasyprint()
-for module in ("quizgen.export.formats.pdf", "latex2mathml.converter"):
+for module in ("quizgen.export.pages.layout", "latex2mathml.converter", "segno"):
     import_module(module)
+with suppress(QuizgenError):  # a missing Pango is reported by the first task
+    import_module("quizgen.export.pages.typesetting").weasyprint()
 gc.freeze()
+gc.set_threshold(50_000, 20, 20)
 gc.enable()

@@ -4,7 +4,6 @@ import io
 import logging
 import platform
 import sys
-from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import cache
@@ -13,8 +12,6 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from quizgen.export.pages.content import Medium
-from quizgen.export.pages.print_medium import PRINT
 from quizgen.export.pages.sheet import Sheet, stylesheet
 from quizgen.questions.errors import QuizgenError
 
@@ -117,6 +114,5 @@ def write(document: Any, sheet: Sheet, misfit: bool = False) -> Printed:
     return Printed(content, frozenset(missing.characters), misfit)
 
 
-def print_sheet(make: Callable[[Medium], Sheet]) -> Printed:
-    sheet = make(PRINT)
+def print_sheet(sheet: Sheet) -> Printed:
     return write(lay_out(sheet), sheet)

@@ -1,0 +1,114 @@
+"""Kills, interruptions and a full disk leave no half quiz and no half-written file."""
+
+import json
+import os
+import random
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import quizgen
+from tests.pdfs import page_texts
+
+resource = pytest.importorskip("resource", reason="needs POSIX")
+
+MAKE = ["make", "--topic", "cnn-size", "--n", "6", "--versions", "40", "--format", "json", "--out", "out"]
+
+# Runs the command, and kills it just before its Nth SQL statement, commit or file operation.
+KILLED_AT = """
+import os, signal, sys
+from sqlalchemy import Engine, event
+from quizgen.__main__ import main
+
+left = int(sys.argv.pop(1))
+def step(*_):
+    global left
+    left -= 1
+    if left == 0:
+        os.kill(os.getpid(), signal.SIGKILL)
+event.listen(Engine, "before_cursor_execute", step)
+event.listen(Engine, "commit", step)
+sys.addaudithook(lambda name, args: step() if name in ("os.rename", "os.link") else None)
+try:
+    main()
+finally:
+    print(-left, file=sys.stderr)
+"""
+
+
+def killed_at(step, arguments):
+    """With step 0 the command runs to its end, and this returns its number of steps."""
+    result = subprocess.run([sys.executable, "-c", KILLED_AT, str(step), *arguments], capture_output=True, text=True)
+    assert result.returncode == (-signal.SIGKILL if step else 0), result.stderr
+    return None if step else int(result.stderr.split()[-1])
+
+
+def assert_whole(versions, questions):
+    for listing in quizgen.list_quizzes():
+        assert [len(paper.items) for paper in quizgen.load(listing.code).papers] == [questions] * versions
+    if Path("quizgen.db").exists():
+        with closing(sqlite3.connect("quizgen.db")) as connection:
+            assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    for path in Path("out").glob("*/*"):
+        assert json.loads(path.read_text()) if path.suffix == ".json" else page_texts(path)
+
+
+def remove_store():
+    for path in Path().glob("quizgen.db*"):
+        path.unlink()
+
+
+def test_a_kill_while_the_store_is_created_or_written_leaves_it_whole(cli):
+    steps = killed_at(0, MAKE)
+    for step in [*random.Random(1).sample(range(1, steps - 4), 3), steps - 4, steps - 1, steps]:
+        remove_store()
+        killed_at(step, MAKE)
+        assert_whole(40, 6)
+    cli(*MAKE)
+    assert len(quizgen.list_quizzes()) == 2
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_interrupted_printing_leaves_whole_files_and_no_worker_and_export_finishes_the_same_papers(cli, how):
+    line = [*cli.line, "make", "--topic", "cnn-size", "--n", "2", "--versions", "12", "--out", "out"]
+    process = subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True)
+    while not list(Path("out").glob("papers/paper-*")):
+        assert process.poll() is None
+        time.sleep(0.005)
+    os.killpg(process.pid, how) if how == signal.SIGINT else process.kill()
+    _, errors = process.communicate(timeout=60)  # returns only once every worker has let go of the pipes
+    (listing,) = quizgen.list_quizzes()
+    assert process.returncode != 0 and "Traceback" not in errors
+    assert how == signal.SIGKILL or f"quizgen export {listing.code}" in errors
+    assert_whole(12, 2)
+    early = {path: path.read_bytes() for path in Path("out").glob("papers/paper-*")}
+    cli("export", listing.code, "--out", "out")
+    assert len(early) < len(list(Path("out").glob("papers/paper-*"))) == 12
+    assert all(path.read_bytes() == content for path, content in early.items())
+
+
+def with_room(size):
+    """A limit on file size fails writes as a full disk does."""
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+@pytest.mark.parametrize("earlier_quizzes", [0, 1])
+def test_a_full_disk_stores_nothing_and_the_same_command_then_succeeds(cli, earlier_quizzes):
+    earlier = [quizgen.make("cnn-size", n=6, versions=40, formats=()).quiz for _ in range(earlier_quizzes)]
+    assert "The store quizgen.db cannot be used" in cli(*MAKE, code=2, preexec_fn=with_room(40_000)).stderr
+    assert [quizgen.load(listing.code) for listing in quizgen.list_quizzes()] == earlier
+    cli(*MAKE)
+    assert_whole(40, 6)
+
+
+def test_a_full_disk_leaves_no_half_written_file(cli):
+    code = quizgen.make("cnn-size", n=6, versions=40, formats=()).code
+    failed = cli("export", code, "--format", "json", "--out", "out", code=2, preexec_fn=with_room(40_000))
+    assert "Cannot write to the folder out" in failed.stderr
+    assert [path.name for path in Path("out").rglob("*") if path.is_file()] == [".quizgen-files"]
