@@ -43,7 +43,7 @@ def report(
     figures = made.statistics
     _show(made, as_json, statistics=to_builtins(figures))
     if not as_json:
-        print(f"Mean {figures.mean:.1f} of {figures.out_of:g}, median {figures.median:g}.")
+        print(f"Mean {figures.mean:.1f} of {figures.out_of:g}, median {figures.median:.1f}.")
         lines = [
             f"Question {each.question}, {each.share:.0%} of the class: {each.diagnosis}"
             for each in figures.mistakes[:3]

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -100,7 +101,7 @@ class Follower:
         if isinstance(printed, NumericPart):
             assert isinstance(declared, Numeric)
             cells = [Fraction(key if cell is None else cell) for cell, key in zip(reading, printed.key)]
-            if max(abs(cell) for cell in cells) > _WILDEST * max(max(abs(key) for key in printed.key), 1):
+            if max(abs(cell) for cell in cells) > _WILDEST * max(Decimal(1), *(abs(key) for key in printed.key)):
                 raise OverflowError
             return in_form_of(declared, [int(cell) if cell.denominator == 1 else cell for cell in cells])
         if NOTHING in reading:

@@ -16,6 +16,8 @@ FEWEST_IN_A_GROUP = 5
 SIGNIFICANT = 0.05
 HARDLY_ANYBODY = 0.1
 WIDE_GAP = 0.3
+BACKWARDS = -0.2
+"""In a large class, a correlation nearer to zero than this is significant by chance in one part or another."""
 
 _BY_THE_KEY = ("right", "partial", "wrong", "followed", "accepted")
 _CHECK = "Check the key"
@@ -53,7 +55,7 @@ def _wrong_key(tried: Sequence[tuple[float, PartMark, str]]) -> str:
     if right <= HARDLY_ANYBODY * count and best_right <= HARDLY_ANYBODY * len(best):
         return f"only {right} of the {count} students who answered agree with it."
     r = pearson([float(part.points / part.out_of) for _, part, _ in tried], [score for score, _, _ in tried])
-    if r is not None and r < 0 and correlation_p(r, count) < SIGNIFICANT:
+    if r is not None and r <= BACKWARDS and correlation_p(r, count) < SIGNIFICANT:
         return f"stronger students did worse on it than weaker ones (correlation −{-r:.2f})."
     return ""
 
