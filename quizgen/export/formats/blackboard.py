@@ -10,7 +10,7 @@ from quizgen.export.lms.changes import NO_INSTRUCTIONS, CannotCarry, Note, conve
 from quizgen.export.lms.narrowing import Room, is_one_number, narrowed
 from quizgen.export.lms.pictures import figures_in
 from quizgen.export.lms.pools import Entry, Pool, file_stem, pools_of
-from quizgen.export.lms.writer import COMPACT, Writer
+from quizgen.export.lms.writer import INLINE, Writer
 from quizgen.export.names import slug
 from quizgen.questions.posed import ChoicePart, NumericPart, SequencePart, WrittenPart
 from quizgen.quizzes.quiz import Quiz
@@ -23,7 +23,7 @@ _LETTERS = "<p><small>Type one letter in each blank.</small></p>"
 
 def files(quiz: Quiz, run: Run) -> Iterator[File]:
     stem = file_stem("blackboard", quiz, run)
-    writer = Writer(lambda *formula: _without_brackets(formulas.mathml(*formula)), COMPACT, guard=_without_brackets)
+    writer = Writer(lambda *formula: _without_brackets(formulas.mathml(*formula)), INLINE, guard=_without_brackets)
     uploads: dict[str, list[bytes]] = {}
     pooled = len(quiz.papers) > 1 and run.whole_class
     for pool, lines in converted("Blackboard", quiz, run, pools_of(quiz, run), partial(_line, writer)):

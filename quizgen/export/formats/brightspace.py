@@ -14,7 +14,7 @@ from quizgen.export.lms.narrowing import Room, narrowed
 from quizgen.export.lms.package import Package
 from quizgen.export.lms.pictures import figures_in, file_name, pictures
 from quizgen.export.lms.pools import Entry, Pool, file_stem, one_line, pools_of
-from quizgen.export.lms.writer import COMPACT, Writer
+from quizgen.export.lms.writer import INLINE, Writer
 from quizgen.export.text import plain_text
 from quizgen.questions.posed import ChoicePart, SequencePart, WrittenPart
 from quizgen.quizzes.quiz import Quiz
@@ -45,7 +45,7 @@ class _Questions:
     """Text that starts like a spreadsheet formula gets a tag or a label in front of it."""
 
     def __init__(self) -> None:
-        self._writer = Writer(formulas.mathml, COMPACT)
+        self._writer = Writer(formulas.mathml, INLINE)
 
     def question(self, pool: Pool, entry: Entry, note: Note) -> tuple[list[list[str]], dict[str, bytes]]:
         figures = figures_in(entry.body)

@@ -10,7 +10,7 @@ from quizgen.export.lms.narrowing import Room, narrowed
 from quizgen.export.lms.package import Package, add, around, manifest, resource, serialised
 from quizgen.export.lms.pictures import pictures
 from quizgen.export.lms.pools import Entry, Pool, file_stem, one_line, pools_of, quiz_id
-from quizgen.export.lms.writer import COMPACT, Writer
+from quizgen.export.lms.writer import INLINE, Writer
 from quizgen.quizzes.banks import is_varied
 from quizgen.quizzes.quiz import Quiz
 
@@ -21,7 +21,7 @@ _SETTINGS_TYPE = "associatedcontent/imscc_xmlv1p1/learning-application-resource"
 
 def files(quiz: Quiz, run: Run) -> Iterator[File]:
     pools = pools_of(quiz, run, cumulative=True)
-    writer = Writer(formulas.latex, COMPACT, f"%24IMS-CC-FILEBASE%24/{_FOLDER}")
+    writer = Writer(formulas.latex, INLINE, f"%24IMS-CC-FILEBASE%24/{_FOLDER}")
     id, carried, figures = quiz_id(quiz, run, pools), list[Pool](), dict[str, bytes]()
 
     def item(pool: Pool, entry: Entry, note: Note) -> tuple[bytes, dict[str, bytes]]:

@@ -24,6 +24,8 @@ from quizgen.quizzes.quiz import Quiz
 MOST_RIGHT_OPTIONS = 10
 """Moodle refuses a file with any fraction outside its own list, which ends at a tenth."""
 _LONGEST_TAG = 50
+_LOOKS = INLINE | {"table": f' class="table table-bordered"{INLINE["table"]}'}
+"""Moodle's themes are built on Bootstrap, which takes the rules off a table that lacks its classes."""
 _RISKY_BRACE = re.compile(r"\\[{}]|\{#|\{\d*:")
 
 
@@ -88,7 +90,7 @@ def _start(question: Element, entry: Entry, type: str, stem: str) -> None:
 class _Questions:
     def __init__(self, quiz: Quiz) -> None:
         self._quiz = quiz
-        self._writer = Writer(_formula, INLINE, "@@PLUGINFILE@@/", _without_braces)
+        self._writer = Writer(_formula, _LOOKS, "@@PLUGINFILE@@/", _without_braces)
 
     def question(self, pool: Pool, entry: Entry, note: Note) -> bytes:
         entry = _fitted(entry, note)
@@ -118,7 +120,7 @@ class _Questions:
         _start(question, entry, "numerical", wording.stem(entry, self._writer) + wording.DECIMALS)
         # The first answer that matches wins, so the key comes first.
         for index, (value, slack, why) in enumerate(
-            [(part.key[0], part.tolerance[0], ""), *cloze.wrong_values(part, 0)]
+            [(part.key[0], part.tolerance[0], ""), *cloze.wrong_values(part).get(0, ())]
         ):
             answer = add(question, "answer", fraction="0" if index else "100")
             add(answer, "text", f"{value:f}")

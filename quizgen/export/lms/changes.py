@@ -21,6 +21,7 @@ Convert = Callable[[Pool, Entry, Note], T]
 PER_POSITION = "A sequence is answered position by position, and earns part marks that the paper does not give."
 NO_INSTRUCTIONS = "The file has no place for the quiz's instructions. Paste them into the quiz's description."
 _BATCH = 100
+_SHIFT = 1_500
 _MOST_NAMED = 20
 _LEFT_OUT = "Left out"
 
@@ -39,12 +40,11 @@ def converted(
     total, carried = sum(len(pool.variants) for pool in pools), False
 
     def questions() -> Iterator[tuple[Pool, T]]:
-        with under_way(tasks, total, run.printer) as results:
-            for done, ((pool, _), (made, noted)) in enumerate(zip(batches, results), 1):
-                for reason in noted:
-                    reasons[reason][pool] += 1
-                yield from ((pool, question) for question in made)
-                run.progress(f"Writing for {system}", done, len(batches))
+        for done, ((pool, _), (made, noted)) in enumerate(zip(batches, _in_shifts(tasks, total, run), strict=True), 1):
+            for reason in noted:
+                reasons[reason][pool] += 1
+            yield from ((pool, question) for question in made)
+            run.progress(f"Writing for {system}", done, len(batches))
 
     for pool, group in groupby(questions(), key=lambda pair: pair[0]):
         carried = True
@@ -53,6 +53,14 @@ def converted(
     if not carried:
         raise QuizgenError(f"{system} can take none of these questions. {' '.join(sentences)} Choose another format.")
     run.notices += [f"{system}: {sentence}" for sentence in sentences]
+
+
+def _in_shifts(tasks: Sequence[Callable[[], T]], questions: int, run: Run) -> Iterator[T]:
+    """A worker ends up with its own copy of every question that it reads, so workers are relieved now and then."""
+    length = -(-len(tasks) * _SHIFT // max(questions, 1)) or 1
+    for start in range(0, len(tasks), length):
+        with under_way(tasks[start : start + length], questions, run.printer) as results:
+            yield from results
 
 
 def _batch(convert: Convert[T], quiz: Quiz, run: Run, pool: Pool, which: slice) -> tuple[list[T], list[str]]:

@@ -42,12 +42,21 @@ def area(part: NumericPart | ChoicePart | SequencePart, weight: int, writer: Wri
     return fields.menus(part, labels, menus, writer)
 
 
-def wrong_values(part: NumericPart, cell: int) -> Iterator[tuple[Decimal, Decimal, str]]:
-    """Each named mistake in one cell, with its tolerance and diagnosis, in an order where the first match is the best."""
-    found: dict[Decimal, list[str]] = {}
+def wrong_values(part: NumericPart) -> dict[int, list[tuple[Decimal, Decimal, str]]]:
+    """By cell: the named mistakes that first show there, each with its tolerance and diagnosis."""
+    found: dict[int, dict[Decimal, list[str]]] = {}
     for mistake in part.mistakes:
-        if abs(mistake.answer[cell] - part.key[cell]) > part.tolerance[cell]:
-            found.setdefault(mistake.answer[cell], []).append(mistake.diagnosis)
+        for cell, (value, key, tolerance) in enumerate(zip(mistake.answer, part.key, part.tolerance)):
+            if abs(value - key) > tolerance:
+                found.setdefault(cell, {}).setdefault(value, []).append(mistake.diagnosis)
+                break
+    return {cell: list(_best_first(part, cell, values)) for cell, values in found.items()}
+
+
+def _best_first(
+    part: NumericPart, cell: int, found: dict[Decimal, list[str]]
+) -> Iterator[tuple[Decimal, Decimal, str]]:
+    """Moodle takes the first match, and the ranges of two mistakes may overlap."""
     # One cell may agree with a wrong method by chance.
     hedge = "Perhaps: " * (len(part.key) > 1)
     loose = [(value, fields.slack(part, cell, value), hedge + " Or: ".join(why)) for value, why in found.items()]
@@ -61,11 +70,11 @@ def _numbers(part: NumericPart, weight: int, writer: Writer) -> list[str]:
     # A box is as wide as its longest listed answer. One long wrong answer in each keeps that from hinting at the key.
     values = [*part.key, *(value for mistake in part.mistakes for value in mistake.answer)]
     padding = "%0%-" + "9" * max(_NARROWEST_BOX - 1, *(len(f"{value:f}") for value in values))
-    boxes = []
+    boxes, mistakes = [], wrong_values(part)
     for cell, (key, tolerance) in enumerate(zip(part.key, part.tolerance)):
         wrong = [
             f"%0%{value:f}:{slack:f}#{_escaped(writer.inline(diagnosis))}"
-            for value, slack, diagnosis in wrong_values(part, cell)
+            for value, slack, diagnosis in mistakes.get(cell, ())
         ]
         boxes.append(_field(weight, "NUMERICAL", [f"={key:f}:{tolerance:f}", *wrong, f"{padding}:0"]))
     return boxes

@@ -18,9 +18,11 @@ STYLES = {
     "beside": "display:inline-block;vertical-align:middle;margin:4px 24px 4px 0",
     "picture": "max-width:100%;height:auto",
 }
-INLINE = {name: f' style="{style}"' for name, style in STYLES.items()}
-COMPACT = INLINE | {"table": f' border="1" cellpadding="6"{INLINE["table"]}', "cell": ""}
-"""Ruled by the table's own attributes, which keeps a large grid short."""
+INLINE = {name: f' style="{style}"' for name, style in STYLES.items()} | {
+    "table": f' border="1" cellpadding="6" style="{STYLES["table"]}"',
+    "cell": "",
+}
+"""A table is ruled by its own attributes. A style on every cell would make a grid several times as long."""
 CLASSES = {name: f' class="qg-{name}"' for name in STYLES}
 
 _FENCE = "\ue001"
