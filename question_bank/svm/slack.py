@@ -48,13 +48,14 @@ def draw_soft_svm(draw: Draw) -> SoftSVM:
     samples: dict[tuple[Fraction, ...], Sign] = {}
     # One point beyond the margin, one inside it, one misclassified, and any fourth.
     for low, high in draw.shuffled([(1, 4), (0, 1), (-2, 0), (0, 4)]):
-        while True:
+        for _ in range(60):  # the earlier points may have taken every place in this band
             point = tuple(draw.vector(1, -16, 16) if len(w) == 1 else draw.vector(2, -4, 5))
             score = plane.score(point)
             fitting: list[Sign] = [y for y in (1, -1) if low < y * score < high]
             if fitting and point not in samples:
                 samples[point] = fitting[0]
                 break
+    draw.require(len(samples) == 4, "A band has no free place.")
     draw.require(len(set(samples.values())) == 2, "There is one class only.")
     rescale = Fraction(2) if draw.difficulty == "hard" else None
     return SoftSVM(
