@@ -90,7 +90,7 @@ def test_options_and_feedback_survive_inside_a_cloze(first):
 
 def test_a_lone_brace_in_a_formula_does_not_swallow_moodles_tags(first):
     question = first("moodle", "text-in-blanks")
-    assert r"\(\left\{ x < 1 \right.\)" in visible(question.stem)
+    assert r"\(\left\{ x < 1 \right.\)" in visible(question.stem) and "<p>" not in visible(question.stem)
     assert len(page(question.stem).findall(".//input")) == 2 and len(page(question.stem).findall(".//td")) == 4
 
 

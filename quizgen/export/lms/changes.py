@@ -21,7 +21,7 @@ Convert = Callable[[Pool, Entry, Note], T]
 PER_POSITION = "A sequence is answered position by position, and earns part marks that the paper does not give."
 NO_INSTRUCTIONS = "The file has no place for the quiz's instructions. Paste them into the quiz's description."
 _BATCH = 100
-_SHIFT = 1_500
+_SHIFT = 1_000
 _MOST_NAMED = 20
 _LEFT_OUT = "Left out"
 

@@ -56,7 +56,7 @@ def hostile_number():
     return Number("n", MARKDOWN[0], 7, mistakes={text: 10 + index for index, text in enumerate(MARKDOWN)})
 
 
-BRACES = r"$\left\{ x < 1 \right.$ and $\{a\}$ and $x^{1:2} > 0$ and a bell \x07".replace(r"\x07", "\x07")
+BRACES = r"$\left\{ x < 1 \right.$" + "\n\n" + r"Then $\{a\}$, $x^{1:2} > 0$ and a bell " + "\x07"
 SEVEN = Number("seven", "Give seven.", 7, mistakes=WRONG)
 
 text_in_choice = awkward("text-in-choice", hostile_choice(), body=MARKDOWN, solution=MARKDOWN)
