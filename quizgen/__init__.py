@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from quizgen.export.printer import Printer as Printer
     from quizgen.jobs.amending import add as add
     from quizgen.jobs.amending import redraw as redraw
+    from quizgen.jobs.answering import mark_answer as mark_answer
+    from quizgen.jobs.answering import mark_question as mark_question
     from quizgen.jobs.banks import add_variants as add_variants
     from quizgen.jobs.banks import bank as bank
     from quizgen.jobs.browsing import catalogue as catalogue
@@ -17,35 +19,45 @@ if TYPE_CHECKING:
     from quizgen.jobs.browsing import solve as solve
     from quizgen.jobs.browsing import topics as topics
     from quizgen.jobs.checking import check as check
+    from quizgen.jobs.correcting import correct as correct
+    from quizgen.jobs.correcting import corrections as corrections
+    from quizgen.jobs.deleting import delete as delete
     from quizgen.jobs.exporting import Made as Made
     from quizgen.jobs.exporting import export_quiz as export_quiz
     from quizgen.jobs.making import make as make
+    from quizgen.jobs.marking import mark as mark
+    from quizgen.jobs.marking import marks as marks
+    from quizgen.jobs.marking import record_responses as record_responses
     from quizgen.jobs.records import list_quizzes as list_quizzes
     from quizgen.jobs.records import load as load
+    from quizgen.jobs.results import feedback as feedback
+    from quizgen.jobs.results import gradebook as gradebook
+    from quizgen.jobs.results import report as report
+    from quizgen.jobs.results import responses as responses
+    from quizgen.jobs.results import statistics as statistics
     from quizgen.jobs.starting import new as new
     from quizgen.questions.errors import QuizgenError as QuizgenError
     from quizgen.quizzes.quiz import Student as Student
 
-_HOMES = {
-    "Made": "jobs.exporting",
-    "Printer": "export.printer",
-    "QuizgenError": "questions.errors",
-    "Student": "quizzes.quiz",
-    "add": "jobs.amending",
-    "redraw": "jobs.amending",
-    "new": "jobs.starting",
-    "add_variants": "jobs.banks",
-    "bank": "jobs.banks",
-    "catalogue": "jobs.browsing",
-    "check": "jobs.checking",
-    "export_quiz": "jobs.exporting",
-    "list_quizzes": "jobs.records",
-    "load": "jobs.records",
-    "make": "jobs.making",
-    "preview": "jobs.browsing",
-    "solve": "jobs.browsing",
-    "topics": "jobs.browsing",
+_NAMES = {
+    "export.printer": ["Printer"],
+    "jobs.amending": ["add", "redraw"],
+    "jobs.answering": ["mark_answer", "mark_question"],
+    "jobs.banks": ["add_variants", "bank"],
+    "jobs.browsing": ["catalogue", "preview", "solve", "topics"],
+    "jobs.checking": ["check"],
+    "jobs.correcting": ["correct", "corrections"],
+    "jobs.deleting": ["delete"],
+    "jobs.exporting": ["Made", "export_quiz"],
+    "jobs.making": ["make"],
+    "jobs.marking": ["mark", "marks", "record_responses"],
+    "jobs.records": ["list_quizzes", "load"],
+    "jobs.results": ["feedback", "gradebook", "report", "responses", "statistics"],
+    "jobs.starting": ["new"],
+    "questions.errors": ["QuizgenError"],
+    "quizzes.quiz": ["Student"],
 }
+_HOMES = {name: module for module, names in _NAMES.items() for name in names}
 __all__ = list(_HOMES)
 
 if not TYPE_CHECKING:

@@ -21,7 +21,7 @@ class Rivals(Givens):
 
 def draw_rivals(draw: Draw) -> Rivals:
     easy = draw.difficulty == "easy"
-    size = draw.pick(28, 32, 40, 48, 50, 64, 96, 100, 128, 224) if easy else draw.integer(10, 32)
+    size = draw.pick(28, 32, 40, 48, 50, 64, 96, 100, 128, 224) if easy else draw.integer(8, 20)
     return Rivals(
         input=(size, size, 3),
         filters=draw.pick(*WIDTHS) if easy else draw.pick(4, 5, 6, 8, 10, 16),
@@ -57,7 +57,7 @@ def dense_or_conv(given: Rivals) -> Question:
         parts.append(
             Number(
                 "times",
-                "How many such convolutions could be stored, whole, in the space of the dense layer's parameters?",
+                "How many times as many parameters has the dense layer as the convolution? Round down.",
                 fits,
                 mistakes={
                     "Rounded up.": -(-dense.parameters // convolution.parameters),
@@ -67,9 +67,10 @@ def dense_or_conv(given: Rivals) -> Question:
                 follows=Follows("conv", "dense", by=lambda small, large: large // small),
             )
         )
-        solution.append(rf"$\lfloor {dense.parameters} / {convolution.parameters} \rfloor = {fits}$ convolutions fit.")
+        solution.append(rf"$\lfloor {dense.parameters} / {convolution.parameters} \rfloor = {fits}$ times as many.")
     return Question(
-        f"Two first layers are proposed for images of shape ${dims(*given.input)}$. One is a convolution with "
+        f"Images have shape ${dims(*given.input)}$ (height × width × channels). Two designs are proposed for the first "
+        f"layer. One is a convolution with "
         f"{filters_text(convolution.layer)}, stride 1 and no padding. The other is a dense layer on the flattened image, "
         f"with {size}. Every filter and every unit has one bias.",
         parts=parts,

@@ -43,7 +43,7 @@ def macs(given: Pass) -> Question:
     }
     total = Number(
         "macs",
-        "How many does the whole layer need for one input?",
+        "How many multiply-accumulates does the whole layer need for one input?",
         stage.macs,
         mistakes={
             **{diagnosis: each * stage.values for diagnosis, each in wrong_per_value.items()},
@@ -55,7 +55,8 @@ def macs(given: Pass) -> Question:
     )
     return Question(
         f"A convolution with {filters_text(layer)}, stride {each_way(layer.stride)} and {padding_text(layer.padding)} reads "
-        f"an input of shape ${dims(*given.input)}$.{groups_text(layer)}{dilation_text(layer.dilation)}{floor_text(layer.stride)} "
+        f"an input of shape ${dims(*given.input)}$ (height × width × channels)."
+        f"{groups_text(layer)}{dilation_text(layer.dilation)}{floor_text(layer.stride)} "
         f"Count one multiply-accumulate for each use of a weight{', on padding too' * (layer.padding != (0, 0))}, and none for biases.",
         parts=[
             Number(

@@ -68,10 +68,9 @@ def network(given: Network) -> Question:
         follows=Follows(*(part.name for part in parts), by=lambda *each: sum(each)) if parts else None,
     )
     kinds = {layer.type for layer in layers}
+    some_lack_biases = not all(layer.bias for layer in layers)
     notes = [
-        "Every filter and unit has one bias, unless stated."
-        if "dense" in kinds
-        else "Every filter has one bias, unless stated.",
+        f"Every filter{' and unit' * ('dense' in kinds)} has one bias{', unless stated' * some_lack_biases}.",
         *["A dense layer flattens its input." + floor_text(*(layer.stride for layer in layers))] * ("dense" in kinds),
         *["Batch normalisation learns a scale and a shift per channel."] * ("batchnorm" in kinds),
         *["With groups, a filter reads only its own group's share of the channels."]

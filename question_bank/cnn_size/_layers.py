@@ -106,7 +106,11 @@ def padding_text(padding: Pair) -> str:
 
 
 def dilation_text(dilation: Pair) -> str:
-    return "" if dilation == (1, 1) else f" The dilation is {each_way(dilation)}, where 1 is an ordinary kernel."
+    return (
+        ""
+        if dilation == (1, 1)
+        else f" The kernel is dilated: the distance between its weights is {each_way(dilation)}, not the usual 1."
+    )
 
 
 def floor_text(*strides: Pair) -> str:

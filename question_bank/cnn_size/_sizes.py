@@ -53,6 +53,6 @@ def each_axis(slides: Sequence[Slide]) -> str:
 
 def picture(draw: Draw) -> str:
     return draw.pick(
-        "An image", "A photograph", "A satellite tile", "A chest X-ray", "A video frame", "A microscope image",
-        "A scanned page", "A thermal image", "A depth map", "A drone image",
+        "An image", "A photograph", "A satellite image", "A cropped photograph", "A patch of a video frame", "A microscope image",
+        "A scanned label", "A thermal image", "A depth map", "A drone image",
     )  # fmt: skip

@@ -61,7 +61,7 @@ def layer(given: Convolution) -> Question:
         part = Shape("output", prompt, output, mistakes=size_mistakes(slides, list), weight=2)
     spans = dict.fromkeys(rf"${slide.dilation} \cdot ({slide.kernel} - 1) + 1 = {slide.span}$" for slide in slides)
     return Question(
-        f"{given.picture} of ${dims(*given.input)}$ pixels{'' if square else ' (height × width)'} is convolved with a "
+        f"{given.picture} of ${dims(*given.input)}$ pixels{'' if square else ' (all sizes are height × width)'} is convolved with a "
         f"kernel of size ${dims(*given.kernel)}$, using stride {each_way(given.stride)} and "
         f"{padding_text(given.padding)}.{dilation_text(given.dilation)}{floor_text(given.stride)}",
         parts=[part],

@@ -51,7 +51,7 @@ def memory(given: Batch) -> Question:
             **size_mistakes(stage.slides, lambda sizes: prod(sizes) * layer.outputs),
         },
     )
-    whole = "the output" if given.batch == 1 else f"the outputs for a batch of {given.batch} images"
+    whole = "the output for one image" if given.batch == 1 else f"the outputs for a batch of {given.batch} images"
     stored = Number(
         "kibibytes",
         f"How many KiB (of 1024 bytes) are needed to store {whole}?",
@@ -66,7 +66,8 @@ def memory(given: Batch) -> Question:
     images = rf"{given.batch} \cdot " * (given.batch > 1)
     return Question(
         f"A convolution with {plural(layer.outputs, 'filter')} of size ${dims(*layer.kernel)}$, stride "
-        f"{each_way(layer.stride)} and {padding_text(layer.padding)} reads images of shape ${dims(*given.input)}$. "
+        f"{each_way(layer.stride)} and {padding_text(layer.padding)} reads images of shape ${dims(*given.input)}$ "
+        "(height × width × channels). "
         f"Each output value takes {given.bits} bits.{dilation_text(layer.dilation)}{floor_text(layer.stride)}",
         parts=[values, stored],
         solution=[

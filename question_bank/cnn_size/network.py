@@ -93,5 +93,5 @@ def network(given: Network) -> Question:
             f"Flattened: ${dims(*last.output)} = {last.values}$.",
         ],
         answers={"shapes": [stage.output for stage in stages]},
-        room=1,
+        room=2,
     )

@@ -56,7 +56,7 @@ def receptive_field(given: Stack) -> Question:
     )
     jump = Number(
         "jump",
-        "How many input pixels apart are the receptive fields of two units side by side?",
+        "From one unit of the last layer to the next, by how many input pixels does the field move?",
         last.jump,
         mistakes={
             "Added the strides instead of multiplying them.": sum(strides),
@@ -74,7 +74,7 @@ def receptive_field(given: Stack) -> Question:
     ]
     return Question(
         "An image passes through these layers. Consider units far from the border."
-        + " Dilation 1 is an ordinary kernel." * dilated,
+        + " Dilation $d$ puts the kernel's weights $d$ apart; count a field from end to end." * dilated,
         layer_table(layers, padding=False),
         parts=[size, jump] if last.jump > 1 else [size],
         solution=[

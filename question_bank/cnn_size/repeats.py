@@ -56,7 +56,7 @@ def repeats(given: Repeated) -> Question:
     width = {"Stopped one layer early.": before, NO_PLUS_ONE: sizes[-1] - 1}
     return Question(
         f"A network repeats one convolution, with a kernel of size ${dims(given.kernel, given.kernel)}$, stride "
-        f"{given.stride} and {padding_text((given.padding, given.padding))}, for as long as the kernel fits its "
+        f"{given.stride} and {padding_text((given.padding, given.padding))}, for as long as the kernel fits inside its "
         f"{'padded ' * (given.padding > 0)}input. The image is ${dims(given.input, given.input)}$."
         + " Sizes are rounded down."
         * (given.stride > 1),

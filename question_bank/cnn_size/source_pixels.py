@@ -39,7 +39,7 @@ def source_pixels(given: Position) -> Question:
     return Question(
         f"A kernel of size ${dims(given.kernel, given.kernel)}$ moves over an input {given.input} pixels wide, with stride "
         f"{given.stride} and {padding_text((given.padding, given.padding))}.{dilation_text((given.dilation, given.dilation))} "
-        f"Columns count from 0{', and the padding is not counted' * (given.padding > 0)}. "
+        f"Columns count from 0{', and input column 0 is the first one after the padding' * (given.padding > 0)}. "
         f"Consider a value in column {given.column} of the feature map.",
         parts=[
             Number(
@@ -50,7 +50,7 @@ def source_pixels(given: Position) -> Question:
             ),
             Number(
                 "last",
-                "Which is the last?",
+                "Which is the last input column that it reads?",
                 last,
                 mistakes={
                     **{diagnosis: last + shift for diagnosis, shift in shifts.items()},

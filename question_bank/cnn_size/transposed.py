@@ -63,12 +63,12 @@ def transposed(given: Upsampling) -> Question:
         rf"$({n} - 1) \cdot {s} - 2 \cdot {p} + {span(f, d)} + {q} = {size}$."
         for size, (n, f, s, p, q, d) in zip(output, axes)
     ]
-    extra = f" Its output padding, added on one side only, is {each_way(given.output_padding)}."
+    extra = f" Its output padding, added at one end of each axis, is {each_way(given.output_padding)}."
     return Question(
         f"A decoder enlarges a map of size ${dims(*given.input)}$ with a transposed convolution. It has a kernel of size "
         f"${dims(*given.kernel)}$, stride {each_way(given.stride)} and {padding_text(given.padding)}"
-        f"{', in the sense of the convolution that it transposes' * (given.padding != (0, 0))}."
-        f"{extra * (given.output_padding != (0, 0))}{dilation_text(given.dilation)}",
+        f"{', which is cropped from the output' * (given.padding != (0, 0))}."
+        f"{extra if any(given.output_padding) else ' There is no output padding.'}{dilation_text(given.dilation)}",
         parts=[part],
         solution=[
             f"The $N$ inputs stamp the kernel $S$ apart, and the padding is cropped off: ${FORMULA}$, "

@@ -11,12 +11,22 @@ from typing import Any
 from quizgen.export.markup import split_maths
 from quizgen.export.maths import parse
 from quizgen.export.pages.print_medium import PRINT
+from quizgen.jobs.answering import mark_answer
 from quizgen.questions.blocks import Block, Figure, Matrix, Row, Table
 from quizgen.questions.errors import QuizgenError, Rejected
 from quizgen.questions.givens import fingerprint, read_givens
-from quizgen.questions.grading import grade
 from quizgen.questions.numbers import exact
-from quizgen.questions.posed import ChoicePart, NumericPart, Part, Posed, SequencePart, Variant, WrittenPart
+from quizgen.questions.posed import (
+    ChoicePart,
+    NumericPart,
+    Part,
+    Posed,
+    SequencePart,
+    Variant,
+    WrittenPart,
+    key_text,
+    wrong_answers,
+)
 from quizgen.questions.question import AnyPart, Numeric, Written
 from quizgen.questions.ranges import cells_of, precision_of
 from quizgen.questions.settling import Manner
@@ -53,11 +63,11 @@ def variant_faults(template: Template[Any], variant: Variant, manner: Manner, *,
 def _part_faults(part: Part) -> Iterator[str]:
     if isinstance(part, WrittenPart):
         return
-    if grade(part, part.key).credit != 1:
-        yield "the key does not score 100%."
-    for mistake in part.mistakes:
-        if grade(part, mistake.answer).credit == 1:
-            yield f"a named mistake is marked right ({mistake.diagnosis})"
+    if mark_answer(part, key_text(part)).credit != 1:
+        yield "its printed key, typed back in, does not score 100%."
+    for answer, diagnosis in wrong_answers(part):
+        if mark_answer(part, answer).credit == 1:
+            yield f"a named mistake is marked right ({diagnosis})"
     if isinstance(part, ChoicePart) and len({" ".join(option.lower().split()) for option in part.options}) < max(
         2, len(part.options)
     ):

@@ -114,8 +114,10 @@ class _Pairs(_Concept):
         rights = {pair.left: pair.right for pair in self.pairs}
         key, everything = [rights[left] for left in shown], list(dict.fromkeys(rights.values()))
         # Categories that several entries share are all offered, so that the options do not hint at the key.
-        options = everything if len(everything) < len(rights) else key
-        return Matching("answer", self.prompt, key, stems=shown, options=options, weight=2)
+        if len(everything) == len(rights):
+            return Matching("answer", self.prompt, key, stems=shown, options=key, weight=2)
+        prompt = f"{self.prompt} A letter may be used more than once, or not at all."
+        return Matching("answer", prompt, key, stems=shown, options=everything, weight=2)
 
 
 class _Steps(_Concept):

@@ -155,6 +155,8 @@ def asked(part: Part) -> str:
     """The prompt, with what the student must know about the form of the answer."""
     if isinstance(part, NumericPart) and part.precision:
         return f"{part.prompt} Round to {part.precision}."
+    if isinstance(part, NumericPart) and any(cell.as_tuple().exponent not in (0, -1, -2) for cell in part.key):
+        return f"{part.prompt} Do not round."
     if part.kind == "choices":
-        return f"{part.prompt} Choose all that apply."
+        return f"{part.prompt} Choose all that apply: one or more."
     return part.prompt

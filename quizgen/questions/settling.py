@@ -60,7 +60,7 @@ def settle(question: Question, when_rounding: Sequence[Question], manner: Manner
         parts=tuple(parts),
         solution=tuple(question.solution),
         final=names.index(question.final) if question.final else len(names) - 1,
-        room=_room(question) if question.room is None else question.room,
+        room=_room(question, manner.style),
     )
 
 
@@ -172,6 +172,7 @@ def _lookups(question: Question) -> list[Block]:
     return [f"You may use: {values}."] if values else []
 
 
-def _room(question: Question) -> int:
-    lines = sum(2 + len(cells_of(part, part.value) or ()) // 4 for part in question.parts if isinstance(part, Numeric))
-    return min(lines, 10)
+def _room(question: Question, style: Style) -> int:
+    numeric = [cells_of(part, part.value) or () for part in question.parts if isinstance(part, Numeric)]
+    lines = min(sum(2 + len(cells) // 4 for cells in numeric), 10) if question.room is None else question.room
+    return max(lines - 2, 0) if style == "choice" else lines  # options and small boxes leave room beside them

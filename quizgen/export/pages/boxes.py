@@ -34,7 +34,7 @@ def _box(size: str) -> str:
 def _boxes(part: Part, inline: Callable[[str], str]) -> str:
     if isinstance(part, SequencePart):
         if part.kind == "matching":
-            return "\u2002".join(f"{number}\u00a0{_box('letter')}" for number in range(1, len(part.key) + 1))
+            return "\u2003".join(f"{number}\u00a0{_box('letter')}" for number in range(1, len(part.key) + 1))
         if part.any_length or len(part.key) > _MOST_IN_A_ROW:
             return _box("wide")
         return "\u00a0→\u00a0".join(
@@ -52,10 +52,10 @@ def _boxes(part: Part, inline: Callable[[str], str]) -> str:
     head = "".join(f"<th>{inline(label)}</th>" for label in part.column_labels)
     names = [f"<th class=name>{inline(label)}</th>" for label in part.row_labels] or [""] * len(counts)
     rows = "".join(f"<tr>{name}{'<td></td>' * count}</tr>" for name, count in zip(names, counts))
-    roomy = bool(part.precision or part.column_labels) and part.columns <= 6
     if not (head or corner):
+        roomy = bool(part.precision) and part.columns <= 6
         return f"<table class='grid{' roomy' * roomy}'>{rows}</table>"
     # Labels may differ between versions, and must not move the boxes.
-    width = min((5.2 if roomy else 3.2) * across + 6 * bool(corner), 40)
+    width = min((5.2 if part.column_labels else 4) * across + 6 * bool(corner), 40)
     head = f"<tr>{corner}{head}</tr>" * bool(head)
     return f"<table class='grid labelled' style='width:{width:.1f}em'>{head}{rows}</table>"

@@ -75,7 +75,7 @@ class Medium:
         return f"<div>{caption}{content}</div>"
 
     def _table(self, table: Table) -> str:
-        wordy = [any(len(cell) > 14 for cell in column) for column in zip(*table.rows)]
+        wordy = [any(len(cell) > 12 for cell in column) for column in zip(*table.rows)]
 
         def row(cells: Sequence[str], tag: str) -> str:
             marked = (f"<{tag}{' class=left' * left}>{self.inline(cell)}</{tag}>" for cell, left in zip(cells, wordy))

@@ -24,7 +24,7 @@ def can_set(matrix: Matrix) -> bool:
 def set_matrix(matrix: Matrix) -> str:
     widths = [max(map(_width, column)) + 2 * _GAP for column in zip(*matrix.rows)]
     if matrix.pixels:
-        widths = [max(_PIXEL, max(widths) - 0.3)] * len(widths)
+        widths = [max(_PIXEL, max(widths) - 0.15)] * len(widths)
         background = _rules(len(matrix.rows), len(widths), widths[0], matrix.shaded)
     else:
         background = _brackets(sum(widths), len(matrix.rows) * _ROW)

@@ -15,7 +15,7 @@ from quizgen.export.pages.matrices import can_set, set_matrix
 from quizgen.questions.blocks import Matrix
 
 _EM = 20
-_SHORT_FORMULA = 9
+_SHORT_FORMULA = 16
 _OVER = {"^": "\u0302", "~": "\u0303"}
 
 
