@@ -4,7 +4,7 @@ import re
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from html import escape
-from io import BytesIO
+from tempfile import TemporaryFile
 from xml.etree.ElementTree import Element
 
 from msgspec.structs import replace
@@ -37,12 +37,15 @@ def files(quiz: Quiz, run: Run) -> Iterator[File]:
             yield serialised(_category(quiz, pool))
             yield from made
 
-    root, content = Element("quiz"), BytesIO()
-    content.write(DECLARATION)
-    content.writelines(around(root, root, everything()))
+    root = Element("quiz")
+    with TemporaryFile() as spool:  # so that a large file is not in memory while the workers are
+        spool.write(DECLARATION)
+        spool.writelines(around(root, root, everything()))
+        spool.seek(0)
+        content = spool.read()
     if quiz.form.instructions:
         run.notices.append(f"Moodle: {NO_INSTRUCTIONS}")
-    yield File(f"{file_stem('moodle', quiz, run)}.xml", content.getvalue())
+    yield File(f"{file_stem('moodle', quiz, run)}.xml", content)
 
 
 def _category(quiz: Quiz, pool: Pool) -> Element:
