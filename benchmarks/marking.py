@@ -1,21 +1,12 @@
-"""Time `quizgen mark`, from a cold start, on a simulated class: python benchmarks/marking.py [PAPERS ...]
-
-The targets are 2 s for 300 papers of 20 questions, and at most 11 times that for 3,000.
-Every run draws other questions. A third of the answers are wrong, so follow-through poses many of them again.
-"""
+"""Marking a simulated class. A third of the answers are wrong, so follow-through poses many questions again."""
 
 import csv
-import json
-import os
 import random
-import secrets
-import subprocess
-import sys
-import tempfile
-import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import quizgen
+from benchmarks.measuring import Bench, Measured, Row
 from quizgen.questions.posed import Part, key_text, wrong_answers
 from quizgen.quizzes.quiz import Quiz
 
@@ -47,30 +38,27 @@ def write_responses(quiz: Quiz, path: Path) -> None:
         writer.writerows(rows)
 
 
-def measure(papers: int, seed: str) -> tuple[float, float]:
-    """Seconds on the clock, and of the processor."""
-    with tempfile.TemporaryDirectory() as folder:
-        db, sheet = Path(folder, "quizgen.db"), Path(folder, "responses.csv")
-        quiz = quizgen.make("all", n=QUESTIONS, sample_roster=papers, seed=seed, formats=(), db=db).quiz
-        write_responses(quiz, sheet)
-        command = [sys.executable, "-m", "quizgen", "mark", quiz.code, str(sheet), "--json", "--db", str(db)]
-        started, before = time.perf_counter(), os.times()
-        result = subprocess.run(command, capture_output=True, check=True)
-        clock, after = time.perf_counter() - started, os.times()
-    if len(json.loads(result.stdout)["papers"]) != papers:
-        sys.exit("Some papers were not marked.")
-    return clock, after.children_user + after.children_system - before.children_user - before.children_system
+def unmarked(papers: int) -> str:
+    quiz = quizgen.make("all", n=QUESTIONS, sample_roster=papers, formats=()).quiz
+    write_responses(quiz, Path("responses.csv"))
+    return quiz.code
 
 
-def main() -> None:
-    sizes, seed = [int(each) for each in sys.argv[1:]] or [300, 3000], secrets.token_hex(4)
-    print(f"{QUESTIONS} questions from all topics, seed {seed}")
-    first = 0.0
-    for papers in sizes:
-        clock, processor = measure(papers, seed)
-        first = first or clock
-        print(f"{papers:>6,} papers: {clock:.2f} s ({processor:.2f} s of CPU), {clock / first:.1f} times the first")
+def rows(bench: Bench) -> Iterator[Row]:
+    def marked(papers: int) -> Measured:
+        return bench.quizgen("mark", unmarked(papers), "responses.csv", "--json")
 
-
-if __name__ == "__main__":
-    main()
+    usual = bench.median(marked, 300)
+    yield Row("Mark 300 papers of 20 questions", "command", usual, "target 2 s")
+    yield Row("The same", "Python", bench.call(quizgen.mark, code := unmarked(300), "responses.csv"))
+    for job in (
+        ["responses", code, "--out=blank.xlsx"],
+        ["correct", code, "3", "--void"],
+        ["gradebook", code],
+        ["report", code],
+    ):
+        yield Row(f"`{job[0]}`, 300 papers", "command", bench.quizgen(*job))
+    quizgen.mark(small := unmarked(30), "responses.csv")
+    yield Row("`feedback`, 30 papers", "command", bench.quizgen("feedback", small))
+    large = marked(3_000)
+    yield Row("Mark 3,000 papers", "command", large, f"{large.seconds / usual.seconds:.1f}× the 300; target 11×")

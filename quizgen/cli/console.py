@@ -41,11 +41,17 @@ def progress_bar() -> Iterator["Progress"]:
 
                 columns = (*Progress.get_default_columns(), MofNCompleteColumn())
                 bar = stack.enter_context(
-                    Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
+                    Progress(
+                        *columns,
+                        console=Console(stderr=True),
+                        transient=True,
+                        redirect_stdout=False,
+                        auto_refresh=False,
+                    )
                 )
             if task not in tasks:
                 tasks[task] = bar.add_task(task)
-            bar.update(tasks[task], completed=done, total=total)
+            bar.update(tasks[task], completed=done, total=total, refresh=done % (total // 100 + 1) == 0)
 
         try:
             yield show

@@ -31,14 +31,14 @@ class Printer:
     """
 
     def __init__(self, workers: int = 1) -> None:
-        self._workers = workers
+        self.workers = workers
         self._pool: ProcessPoolExecutor | None = None
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
         self._starting = threading.Lock()
 
     def warm_up(self) -> None:
         """Import WeasyPrint in the background, once for all workers, while this process draws and stores."""
-        if self._workers > 1 and sys.platform != "win32":
+        if self.workers > 1 and sys.platform != "win32":
             from multiprocessing import forkserver
 
             forkserver.set_forkserver_preload(["quizgen.export.pages.preload"])
@@ -46,7 +46,7 @@ class Printer:
 
     def run(self, tasks: Iterable[Callable[[], T]]) -> Iterator[T]:
         """The tasks' results in order. Only a few tasks are under way at once, so memory stays flat."""
-        if self._workers <= 1:
+        if self.workers <= 1:
             for task in tasks:
                 with _one_at_a_time:
                     result = task()
@@ -59,7 +59,7 @@ class Printer:
         try:
             for task in tasks:
                 waiting.append(pool.submit(task))
-                if len(waiting) > 2 * self._workers:
+                if len(waiting) > 2 * self.workers:
                     yield waiting.popleft().result()
             while waiting:
                 yield waiting.popleft().result()
@@ -79,7 +79,7 @@ class Printer:
                 self.warm_up()
                 self._scratch = tempfile.TemporaryDirectory(prefix="quizgen-", ignore_cleanup_errors=True)
                 context = get_context("spawn" if sys.platform == "win32" else "forkserver")
-                self._pool = ProcessPoolExecutor(self._workers, context, _become_worker, (self._scratch.name,))
+                self._pool = ProcessPoolExecutor(self.workers, context, become_worker, (self._scratch.name,))
             return self._pool
 
     def close(self) -> None:
@@ -96,7 +96,7 @@ class Printer:
         self.close()
 
 
-def _become_worker(scratch: str) -> None:
+def become_worker(scratch: str) -> None:
     """Leave Ctrl-C and clearing up to the parent, and do not outlive it if it is killed."""
     from multiprocessing import parent_process
 

@@ -11,6 +11,7 @@ from quizgen.export.names import slug
 from quizgen.export.printer import Printer
 from quizgen.jobs.output import Output
 from quizgen.questions.errors import QuizgenError
+from quizgen.quizzes.banks import is_varied
 from quizgen.quizzes.codes import read_code
 from quizgen.quizzes.quiz import Quiz, Student
 
@@ -51,6 +52,11 @@ def write_files(
     """The quiz is already stored, so whatever stops this, `export` can finish the same papers."""
     if not formats:
         return Made(quiz, None, [], run.notices)
+    if is_varied(quiz) and {"pdf", "html"} & set(formats):
+        raise QuizgenError(
+            f"{quiz.code} is a bank whose versions differ in work, so it is not printed as papers. "
+            "Export it to an LMS format or json, or print with 'quizgen make'."
+        )
     again = f"The quiz is stored. Print it with: quizgen export {quiz.code} {' '.join(f'--format {name}' for name in formats)}"
     try:
         output = output or Output(default_folder(quiz))

@@ -64,7 +64,9 @@ class Chance:
     def vector(self, length: int, low: Real, high: Real, step: Real = 1) -> list[Fraction]:
         start, size = exact(low), exact(step)
         steps = (exact(high) - start) // size
-        return [start + size * self.integer(0, steps) for _ in range(length)]
+        first, step_size = start.numerator * size.denominator, size.numerator * start.denominator
+        below = start.denominator * size.denominator
+        return [Fraction(first + step_size * self.integer(0, steps), below) for _ in range(length)]
 
     def matrix(self, rows: int, columns: int, low: Real, high: Real, step: Real = 1) -> list[list[Fraction]]:
         cells = self.vector(rows * columns, low, high, step)

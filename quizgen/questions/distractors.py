@@ -120,7 +120,12 @@ def _neighbours(part: NumericPart, value: Decimal, tolerance: Decimal) -> list[D
     values = [
         value + sign * step * stride * roundness * unit for step in range(1, min(reach, 6) + 1) for sign in (-1, 1)
     ]
-    return [other + 0 if part.precision else Decimal(f"{other.normalize() + 0:f}") for other in values]
+    return [_as_printed(part, other) for other in values]
+
+
+def _as_printed(part: NumericPart, value: Decimal) -> Decimal:
+    """An exact key has no trailing zeros, so no other option may. Adding 0 takes the sign off a zero."""
+    return value + 0 if part.precision else Decimal(f"{value.normalize() + 0:f}")
 
 
 def _in_pairs(part: NumericPart, named: list[Cells], chance: Chance) -> list[Cells]:
@@ -137,7 +142,9 @@ def _in_pairs(part: NumericPart, named: list[Cells], chance: Chance) -> list[Cel
         changed = {0, 1} if part.kind == "shape" and at < 2 and part.key[:1] == part.key[1:2] else {at}
         shift = chance.pick(*_neighbours(part, part.key[at], part.tolerance[at])) - part.key[at]
         for answer in [*wrong[:1], part.key]:
-            other = tuple(cell + shift if index in changed else cell for index, cell in enumerate(answer))
+            other = tuple(
+                _as_printed(part, cell + shift) if index in changed else cell for index, cell in enumerate(answer)
+            )
             plausible = attempt > _TRIES // 2 or all(_possible(part, other[index]) for index in changed)
             if plausible and other not in wrong and not in_range(part, other):
                 wrong.append(other)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 
 Real = int | Fraction | float
 Step = Callable[[Real], Real]
@@ -16,7 +17,7 @@ def exact(value: Real | Decimal) -> Fraction:
     """The number meant. A float is read in decimal, so 419.5675 is a half and not 419.56749999."""
     if isinstance(value, float):
         return Fraction(Decimal(f"{value:.14g}"))
-    return Fraction(value)
+    return value if type(value) is Fraction else Fraction(value)
 
 
 def round_half_away(value: Real | Decimal, places: int) -> Decimal:
@@ -31,10 +32,14 @@ def terminating(value: Real, most_places: int = MOST_EXACT_PLACES) -> Decimal | 
     """The value as a short decimal without loss, if it is one."""
     if isinstance(value, int):
         return Decimal(value)
-    number = exact(value)
+    return _terminating(*exact(value).as_integer_ratio(), most_places)
+
+
+@lru_cache(maxsize=8192)
+def _terminating(numerator: int, denominator: int, most_places: int) -> Decimal | None:
     for places in range(most_places + 1):
-        if 10**places % number.denominator == 0:
-            return round_half_away(number, places)
+        if 10**places % denominator == 0:
+            return Decimal(f"{numerator * 10**places // denominator}E-{places}")
     return None
 
 
@@ -84,6 +89,8 @@ def num(value: Real, places: int | None = None, *, figures: int | None = None) -
 
     Without a precision, an exact number prints exactly (`0.25`, `1/3`) and an irrational one to four places.
     """
+    if places is None and figures is None and not isinstance(value, float) and value.denominator == 1:
+        return str(value.numerator)
     if figures is not None:
         return f"{Precision(figures, significant=True).round(value):f}"
     if places is not None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from math import isfinite
 from typing import Any, Literal, TypeVar
 
 from quizgen.questions.numbers import Precision, Real, exact, last_place, readable, terminating
@@ -69,7 +70,7 @@ def settle_numeric(part: Numeric[Any], when_rounding: Sequence[Any]) -> NumericP
 
     def printed(value: Any) -> Cells | None:
         cells = cells_of(part, value)
-        if cells is None or any(cell - cell != 0 for cell in cells):  # infinite, or not a number
+        if cells is None or not all(isfinite(cell) for cell in cells if isinstance(cell, float)):
             return None
         return tuple(precision.round(cell) if precision else _as_it_is(cell) for cell in cells)
 

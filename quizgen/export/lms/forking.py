@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from quizgen.export.printer import Printer, _become_worker
+from quizgen.export.printer import Printer, become_worker
 from quizgen.questions.errors import QuizgenError
 
 T = TypeVar("T")
@@ -23,7 +23,7 @@ def under_way(tasks: Sequence[Callable[[], T]], questions: int, printer: Printer
 
     Forking is safe only on Linux and with no other thread. Elsewhere each task is run here, when its result is asked for.
     """
-    workers = min(printer._workers, len(tasks))
+    workers = min(printer.workers, len(tasks))
     if workers < 2 or questions < WORTH_FORKING or sys.platform != "linux" or threading.active_count() > 1:
         yield (task() for task in tasks)
         return
@@ -46,7 +46,7 @@ def _inherit(tasks: Sequence[Callable[[], Any]]) -> None:
     global _inherited
     _inherited = tasks
     gc.freeze()  # the collector would write to every inherited page, and so copy it
-    _become_worker(gettempdir())
+    become_worker(gettempdir())
 
 
 def _run(index: int) -> Any:
