@@ -1,0 +1,47 @@
+"""Files that exist only to be downloaded: a blueprint, a list of links, an archive."""
+
+import csv
+from collections.abc import Iterable
+from io import StringIO
+from pathlib import Path
+from typing import Any
+from zipfile import ZipFile
+
+import tomli_w
+
+from quizgen.quizzes.blueprint import read_blueprint
+from quizgen.quizzes.quiz import Quiz, Student
+
+
+def blueprint_file(quiz: Quiz) -> bytes:
+    """The request that made the quiz, as TOML, without the two settings that name files on this computer."""
+    blueprint = read_blueprint(quiz.blueprint)
+    data = blueprint.model_dump(exclude_defaults=True, exclude={"logo", "templates"})
+    return tomli_w.dumps(_without_nulls(data), multiline_strings=True).encode()
+
+
+def _without_nulls(value: Any) -> Any:
+    """TOML has no null. In pinned givens, a null means the same as a field left out."""
+    if isinstance(value, dict):
+        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
+    return list(map(_without_nulls, value)) if isinstance(value, list) else value
+
+
+def links_file(links: Iterable[tuple[Student, str]]) -> bytes:
+    """For a mail merge."""
+    text = StringIO()
+    rows = [(student.name, student.id, student.identifiers.get("email", ""), link) for student, link in links]
+    csv.writer(text).writerows([("Name", "Student ID", "Email", "Link"), *(map(_inert, row) for row in rows)])
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _inert(cell: str) -> str:
+    return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+
+
+def archive(files: Iterable[Path], folder: Path, name: str) -> Path:
+    """A zip in `folder` of files within it. PDFs are compressed already, so these are only stored."""
+    with ZipFile(folder / name, "w") as zipped:
+        for file in files:
+            zipped.write(file, file.relative_to(folder))
+    return folder / name

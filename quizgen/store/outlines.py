@@ -1,0 +1,23 @@
+"""Who has which paper, without reading any of the questions."""
+
+from msgspec import json
+from sqlalchemy import Connection, select
+
+from quizgen.quizzes.quiz import Paper, Student
+from quizgen.store.tables import papers, quizzes, students
+
+
+def holds(connection: Connection, code: str) -> bool:
+    """Whether a quiz or a paper has this code."""
+    return any(connection.scalar(select(table.c.id).where(table.c.code == code)) for table in (quizzes, papers))
+
+
+def class_list(connection: Connection, quiz_id: int) -> list[Paper]:
+    """The current papers, with no items."""
+    same_place = (students.c.quiz_id == papers.c.quiz_id) & (students.c.version == papers.c.version)
+    query = select(papers.c.code, papers.c.version, students.c.student).outerjoin_from(papers, students, same_place)
+    current = query.where(papers.c.quiz_id == quiz_id, papers.c.replaced_by.is_(None)).order_by(papers.c.version)
+    return [
+        Paper(code, version, (), student and json.decode(student, type=Student))
+        for code, version, student in connection.execute(current)
+    ]

@@ -1,0 +1,66 @@
+"""Practice links, and the questions that practice must keep away from."""
+
+from dataclasses import dataclass
+
+from msgspec import Struct, json
+from sqlalchemy import Column, Connection, Integer, Table, Text, bindparam, delete, insert, select
+
+from quizgen.questions.chance import Difficulty
+from quizgen.questions.posed import Style
+from quizgen.store.tables import fingerprints, metadata, quizzes
+
+practice_links = Table(
+    "practice_links",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("token", Text, nullable=False, unique=True),
+    Column("practice", Text, nullable=False),  # the Practice, as JSON
+)
+
+_ON_A_QUIZ = (
+    select(quizzes.c.id)
+    .join_from(fingerprints, quizzes)
+    .where(fingerprints.c.fingerprint == bindparam("fingerprint"), quizzes.c.kind != "worksheet")
+    .limit(1)
+)
+
+
+class Practice(Struct, frozen=True):
+    """`token` is in the link that students get. `key` never leaves the server. This is a stored format."""
+
+    token: str
+    key: str
+    created: str
+    title: str
+    topics: tuple[str, ...]
+    templates: tuple[str, ...]
+    difficulty: Difficulty | None = None
+    style: Style = "open"
+
+
+@dataclass(frozen=True)
+class Reserved:
+    """The fingerprints of every stored quiz, exam and bank."""
+
+    connection: Connection
+
+    def __contains__(self, fingerprint: object) -> bool:
+        return self.connection.scalar(_ON_A_QUIZ, {"fingerprint": fingerprint}) is not None
+
+
+def save(connection: Connection, practice: Practice) -> None:
+    connection.execute(insert(practice_links), {"token": practice.token, "practice": json.encode(practice).decode()})
+
+
+def find(connection: Connection, token: str) -> Practice | None:
+    found = connection.scalar(select(practice_links.c.practice).where(practice_links.c.token == token))
+    return json.decode(found, type=Practice) if found else None
+
+
+def listing(connection: Connection) -> list[Practice]:
+    newest_first = select(practice_links.c.practice).order_by(practice_links.c.id.desc())
+    return [json.decode(found, type=Practice) for found in connection.scalars(newest_first)]
+
+
+def drop(connection: Connection, token: str) -> bool:
+    return bool(connection.execute(delete(practice_links).where(practice_links.c.token == token)).rowcount)
