@@ -65,6 +65,7 @@ def graph(given: Graphs) -> Question:
     )
     swapped = [texts[{plotted: rival, rival: plotted}.get(kind, kind)] for kind in given.plotted]
     return Question(
+        "Each graph shows the output of an activation function against its input $x$.",
         side_by_side(*(picture(functions[kind], number) for number, kind in enumerate(given.plotted, 1))),
         parts=[
             Matching(

@@ -125,11 +125,11 @@ def ranges(given: Functions) -> Question:
         wrong["Shifted before scaling."] = shifted_first
     options = list(dict.fromkeys([*key, *(option for row in wrong.values() for option in row), written(Range(0, 1))]))
     return Question(
-        "A square bracket includes its end of an interval, and a round one does not.",
+        "The range of a function is the set of values that it takes over all real $x$.",
         parts=[
             Matching(
                 "ranges",
-                "Match each function to the set of values that it takes over all real $x$. An option may be used more than once.",
+                "Match each function to its range. An option may be used more than once. The interval $[a, b)$ includes $a$ but not $b$.",
                 key,
                 stems=stems,
                 options=options,

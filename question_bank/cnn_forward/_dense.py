@@ -20,8 +20,8 @@ class Dense(Givens):
         return dense(inputs, self.weights, self.bias)
 
     def text(self) -> str:
-        bias = f"the biases $b = {vec(self.bias)}$" if any(self.bias) else "no biases"
-        return f"The dense layer has the weights $W$, one row per unit, {bias} and no activation."
+        bias = f"Its biases are $b = {vec(self.bias)}$." if any(self.bias) else "It has no biases."
+        return f"A dense layer with no activation turns the vector into scores. Each row of $W$ holds the weights of one unit. {bias}"
 
     def part(
         self, inputs: Sequence[Rational], wrong_inputs: Mapping[str, Sequence[Rational]], labels: Sequence[str]
@@ -62,4 +62,5 @@ def draw_dense(draw: Draw, units: int, inputs: int) -> Dense:
 
 
 def order_text(channels: int) -> str:
-    return "channel by channel and then row by row" if channels > 1 else "row by row"
+    rest = "channel 2" if channels == 2 else "channel 2, and so on"
+    return f"channel by channel (all of channel 1 row by row, then all of {rest})" if channels > 1 else "row by row"

@@ -102,7 +102,7 @@ def batch_norm(given: Batch, step: Step) -> Question:
         f"normalisation uses the batch's own statistics, "
         rf"with scale $\gamma = {num(gamma)}$, shift $\beta = {num(beta)}$ and $\epsilon = {num(given.epsilon)}$. "
         + "One mean and one variance serve all positions of the channel. " * spatial
-        + "The variance divides by the number of values.",
+        + "For the variance of $N$ values, divide by $N$, not by $N - 1$.",
         table(["", *names], shown),
         parts=[
             Number(

@@ -64,8 +64,8 @@ def output_layer(given: Head) -> Question:
         "Skipped the ReLU.": flatten(*raw),
     }
     return Question(
-        f"The last feature map of a CNN {'goes through a ReLU and ' * given.relu}is flattened, {order_text(len(maps))}. "
-        f"{given.dense.text()} Its units stand for these classes, in order: {', '.join(classes)}.",
+        f"The last feature map of a CNN {'goes through a ReLU and ' * given.relu}is flattened into a vector, {order_text(len(maps))}. "
+        f"{given.dense.text()} The units stand for these classes, in order: {', '.join(classes)}.",
         side_by_side(
             *(
                 matrix(each, caption=f"Channel {number}" if len(raw) > 1 else "Feature map", pixels=True)
@@ -74,7 +74,7 @@ def output_layer(given: Head) -> Question:
             matrix(given.dense.weights, "W"),
         ),
         parts=[
-            Vector("flattened", "Give the flattened vector.", vector, mistakes=wrong),
+            Vector("flattened", f"Give the flattened vector{', after the ReLU' * given.relu}.", vector, mistakes=wrong),
             given.dense.part(vector, wrong, classes),
             Choice(
                 "label",

@@ -50,12 +50,12 @@ class Network(Givens):
 
 
 def draw_network(draw: Draw) -> Network:
-    side, size, filters = draw.by_difficulty(easy=(4, 2, 1), medium=(5, 3, 1), hard=(4, 2, 2))
+    height, width, size, filters = draw.by_difficulty(easy=(4, 4, 2, 1), medium=(5, 5, 3, 1), hard=(3, 4, 2, 2))
     return Network(
-        image=draw.matrix(side, side, 0, 4),
+        image=draw.matrix(height, width, 0, 4),
         kernels=[draw_balanced(draw, size, size, 1 if size == 3 else 2) for _ in range(filters)],
         pool=Pool(mode="average" if draw.difficulty == "medium" and draw.fixed.coin(0.3) else "max", stride=(1, 1)),
-        dense=None if draw.difficulty == "easy" else draw_dense(draw, 2, 4 * filters),
+        dense=None if draw.difficulty == "easy" else draw_dense(draw, 2, 4),
     )
 
 
@@ -110,11 +110,11 @@ def pipeline(given: Network) -> Question:
     bias = f"The biases are ${vec(given.biases)}$." if any(given.biases) else "There is no bias."
     return Question(
         "The image goes through these steps.\n\n"
-        f"1. Convolution with {'each' if several else 'the'} kernel, not flipped, using "
+        f"1. {'Each' if several else 'The'} kernel slides over the image, not flipped, with "
         f"{settings_text(given.stride, given.padding)}. {bias}\n"
-        f"2. ReLU, and then {given.pool.text()}.\n"
-        f"3. Flattening, {order_text(len(maps))}."
-        + " Kernel 1 gives the first channel." * several
+        f"2. {'Each' if several else 'The'} feature map goes through a ReLU, and then through {given.pool.text()}.\n"
+        f"3. The result is flattened into a vector, {order_text(len(maps))}."
+        + " Kernel 1 gives channel 1." * several
         + (f"\n4. {given.dense.text()}" if given.dense else ""),
         side_by_side(
             matrix(given.image, caption="Image", pixels=True),
@@ -131,5 +131,5 @@ def pipeline(given: Network) -> Question:
             "The ReLU has nothing to clip.": any(min(flatten(each)) >= 0 for each in maps),
             "A pooled map is the same everywhere.": any(len(set(flatten(each))) < 2 for each in pooled),
         },
-        room=5,
+        room=9,
     )

@@ -1,6 +1,8 @@
 """Which pattern a kernel responds to."""
 
+from collections.abc import Sequence
 from fractions import Fraction
+from itertools import permutations
 
 from quizgen.authoring import (
     Choice,
@@ -18,7 +20,7 @@ from quizgen.authoring import (
     side_by_side,
     template,
 )
-from quizgen.solvers.convolution import Rows, compact, flatten, flipped, transposed, unsigned
+from quizgen.solvers.convolution import Rows, compact, flatten, flipped, in_rows, transposed, unsigned
 from quizgen.solvers.image_filters import Pattern, pattern_patch, responses, strongest
 
 STRAIGHT: list[Pattern] = ["vertical edge", "horizontal edge", "vertical line", "horizontal line"]
@@ -38,6 +40,17 @@ class Probe(Givens):
     patterns: list[Pattern] = Field(STRAIGHT, min_length=2, max_length=5)
 
 
+def uneven(draw: Draw, kernel: Rows, patches: Sequence[Rows], target: int) -> Rows:
+    """Moves 1 from one weight to another, as a symmetric kernel gives 0 on most patches."""
+    patches = [compact(patch) for patch in patches]
+    for up, down in draw.shuffled(permutations(range(9), 2)):
+        moved = in_rows([weight + (at == up) - (at == down) for at, weight in enumerate(flatten(kernel))], 3)
+        sizes = flatten(unsigned([responses(moved, patches)]))
+        if 3 * sizes.count(0) <= len(sizes) and sorted(sizes)[-2] < sizes[target]:
+            return moved
+    return kernel
+
+
 def draw_probe(draw: Draw) -> Probe:
     patterns = draw.by_difficulty(STRAIGHT[:2], STRAIGHT, [*STRAIGHT, "diagonal edge"])
     target, a, b, sign = draw.pick(*patterns), draw.integer(1, 3), draw.integer(1, 4), draw.pick(-1, 1)
@@ -47,10 +60,12 @@ def draw_probe(draw: Draw) -> Probe:
     elif "horizontal" in target:
         kernel = transposed(kernel)
     dark = 0 if draw.difficulty == "easy" else draw.integer(1, 3)
+    bright = draw.integer(dark + 2, 9)
+    kernel = uneven(draw, kernel, [pattern_patch(each, dark, bright) for each in patterns], patterns.index(target))
     return Probe(
         kernel=[[Fraction(sign * weight) for weight in row] for row in kernel],
         dark=Fraction(dark),
-        bright=Fraction(draw.integer(dark + 2, 9)),
+        bright=Fraction(bright),
         patterns=draw.shuffled(patterns),
     )
 
@@ -75,7 +90,7 @@ def detects(given: Probe) -> Question:
     return Question(
         "The kernel is laid on each patch in turn. It is not flipped, and there is no bias.",
         side_by_side(
-            matrix(kernel, caption="Kernel"),
+            matrix(kernel, caption="Kernel", pixels=True),
             *(matrix(patch, caption=name, pixels=True) for name, patch in zip(names, patches)),
         ),
         parts=[

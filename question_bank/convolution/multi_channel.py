@@ -36,7 +36,7 @@ class Layer(Givens):
 
 def draw_layer(draw: Draw) -> Layer:
     channels, filters = draw.by_difficulty(easy=(2, 1), medium=(3, 1), hard=(2, 2))
-    height, width = draw.by_difficulty(easy=(2, 3), medium=(3, 3), hard=(3, 3))
+    height, width = draw.by_difficulty(easy=(2, 3), medium=(2, 3), hard=(3, 3))
     return Layer(
         image=[draw.matrix(height, width, 0, 4) for _ in range(channels)],
         kernels=[[draw_kernel(draw, 2, 2) for _ in range(channels)] for _ in range(filters)],
@@ -113,4 +113,5 @@ def multi_channel(given: Layer) -> Question:
         solution=solution,
         answers={"feature_maps": [each.values for each in results]},
         flaws={"A channel adds nothing.": any(not any(flatten(c.values)) for each in results for c in each.channels)},
+        room=4 + 2 * min(len(results), 3),
     )

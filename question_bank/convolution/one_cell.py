@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from question_bank.cnn_size._layers import dilation_text
+from question_bank.cnn_size._layers import each_way
 from question_bank.convolution._sliding import (
     FLIPPED,
     FORMULAS,
@@ -80,8 +80,12 @@ def one_cell(given: Cell) -> Question:
         "Ignored the dilation.": read(Windows(windows.image, windows.size, given.stride)),
     }
     cells, image = windows.cells(row, column), "padded image" if any(given.padding) else "image"
+    spread = (
+        f" The dilation is {each_way(given.dilation)}: that is how many pixels apart neighbouring weights are placed, "
+        "where 1 would mean side by side."
+    ) * (given.dilation != (1, 1))
     return Question(
-        f"The kernel slides over the image with {settings_text(given.stride, given.padding)}.{dilation_text(given.dilation)} "
+        f"The kernel slides over the image with {settings_text(given.stride, given.padding)}.{spread} "
         f"{NOT_FLIPPED} The bias is ${num(given.bias)}$. Rows and columns count from 1, from the top left.",
         side_by_side(
             matrix(given.image, caption="Image", pixels=True), matrix(given.kernel, caption="Kernel", pixels=True)

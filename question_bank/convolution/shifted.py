@@ -30,7 +30,7 @@ class Move(Givens):
     peak: PositivePair
     shift: tuple[int, int]
     asked: Literal["peak", "shift"] = "peak"
-    thing: Cosmetic[Name] = "An object"
+    thing: Cosmetic[Name] = "A bright spot"
 
 
 def draw_move(draw: Draw) -> Move:
@@ -65,13 +65,13 @@ def shifted(given: Move) -> Question:
         parts.append(
             Number(
                 "total_stride",
-                "How many pixels must it move to shift the last map by one cell?",
+                "How many pixels must the object move, along one axis, to shift the last feature map by one cell?",
                 stride,
                 mistakes=wrong,
             )
         )
     if given.asked == "peak":
-        event = f"It then moves {moved_text(down, right)}."
+        event = f"The object then moves {moved_text(down, right)}."
         mistakes = {
             "Left the response in place: a convolution is equivariant, not invariant.": given.peak,
             "Moved the response the opposite way.": (row - rows, column - columns),
@@ -88,7 +88,10 @@ def shifted(given: Move) -> Question:
             f"and the new column is ${column} + {factor(right)} / {stride} = {peak[1]}$."
         )
     else:
-        event = f"After it has moved, the map is the same but shifted, with that response in row {peak[0]}, column {peak[1]}."
+        event = (
+            "The object then moves. The new feature map is a shifted copy of the old one, "
+            f"with the strongest response in row {peak[0]}, column {peak[1]}."
+        )
         mistakes = {
             "Gave the move in cells of the map, not in pixels.": (rows, columns),
             "Subtracted the new position from the old one.": (-down, -right),
@@ -96,7 +99,7 @@ def shifted(given: Move) -> Question:
             "Swapped the rows and the columns.": (right, down),
         }
         follows = Follows("total_stride", by=lambda own: (rows * own, columns * own)) if several else None
-        prompt = "By how many pixels did it move in the image? A move up or to the left is negative."
+        prompt = "By how many pixels did the object move in the image? A move up or to the left is negative."
         parts.append(
             Vector("shift", prompt, given.shift, labels=["Down", "Right"], mistakes=mistakes, follows=follows, weight=2)
         )
@@ -109,9 +112,10 @@ def shifted(given: Move) -> Question:
     )
     total = r" \cdot ".join(map(str, given.strides))
     return Question(
-        f"An image goes through {layers}. {given.thing} on a plain black background gives its strongest response in "
+        f"An image goes through {layers}. The image shows one object, {given.thing[0].lower()}{given.thing[1:]}, on a plain black background. "
+        "The strongest response is in "
         f"row {row}, column {column} "
-        f"of the {'last ' * several}feature map, counted from the top left. {event} It is never near a border.",
+        f"of the {'last ' * several}feature map, counted from the top left. {event} The object stays far from the image's borders.",
         parts=parts,
         solution=[
             "The same weights are used at every position, so the map moves with the image and keeps its values. "

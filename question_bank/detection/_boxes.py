@@ -11,6 +11,7 @@ Corners = tuple[Exact, Exact, Exact, Exact]
 FORMULAS = {"Intersection over union": r"\mathrm{IoU} = \frac{|A \cap B|}{|A| + |B| - |A \cap B|}"}
 CONTINUOUS = "Coordinates are continuous, so a box's width is $x_2 - x_1$."
 TWICE = "Counted the overlap twice in the union."
+OUTLINES = ((1.6, False, "#000"), (1.3, True, "#000"), (2.2, False, "#999"), (0.7, False, "#000"), (2.2, True, "#777"))
 HULL = "Took the smallest box around both as the union."
 
 
@@ -30,17 +31,22 @@ def iou_mistakes(both: Overlap) -> dict[str, Fraction]:
 
 
 def box_plot(
-    boxes: Sequence[Box], names: Sequence[str], dashed: Collection[int] = (), shaded: Box | None = None
+    boxes: Sequence[Box], names: Sequence[str], dashed: Collection[int] | None = None, shaded: Box | None = None
 ) -> Plot:
-    """Image coordinates, with y downwards. A name stands inside the top left corner of its box."""
+    """Image coordinates, with y downwards. A name stands inside the top left corner of its box.
+
+    Without `dashed`, the boxes get different outlines, so that each can be traced through the others.
+    """
     left, top = (min(0, *(floor(box[axis]) for box in boxes)) for axis in (0, 1))
     right, bottom = (max(ceil(box[axis]) for box in boxes) + 1 for axis in (2, 3))
-    unit = min(12, 180 / (right - left), 130 / (bottom - top))
+    unit = min(12, 215 / (right - left), 130 / (bottom - top))
     size = (max(40, round(unit * (right - left))), max(40, round(unit * (bottom - top))))
     plot = Plot((left, right), (bottom, top), size=size, labels=("x", "y"))
     if shaded:
         plot.box(shaded[:2], shaded[2:], fill=GREY, width=0)
     for index, (box, name) in enumerate(zip(boxes, names)):
-        plot.box(box[:2], box[2:], width=1.3, dashed=index in dashed)
-        plot.text(box[:2], name, anchor="start", shift=(2.5, 5.5), size=8)
+        width, broken, colour = OUTLINES[index % len(OUTLINES)] if dashed is None else (1.3, index in dashed, "#000")
+        x1, y1, x2, y2 = box
+        plot.line((x1, y1), (x2, y1), (x2, y2), (x1, y2), (x1, y1), width=width, dashed=broken, colour=colour)
+        plot.text(box[:2], name, anchor="start", shift=(3, 5.8), size=7.5)
     return plot

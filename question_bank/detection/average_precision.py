@@ -35,7 +35,7 @@ def draw_ranked(draw: Draw) -> Ranked:
     count, hits = draw.by_difficulty(easy=(6, 3), medium=(7, 4), hard=(8, 4))
     scores, easy = draw.sample(range(6, 20), count), draw.difficulty == "easy"
     return Ranked(
-        scores=[Fraction(score, 20) for score in (sorted(scores, reverse=True) if easy else scores)],
+        scores=[Fraction(score, 20) for score in scores],
         correct=draw.shuffled([True] * hits + [False] * (count - hits)),
         objects=hits if easy else hits + draw.pick(1, 2),
         interpolated=draw.difficulty == "hard",
@@ -54,7 +54,7 @@ def averaged(given: Ranked, step: Step) -> Question:
     return Question(
         f"A test set holds {plural(objects, 'object')} of one class. Each detection below has been judged a true "
         f"positive (TP) or a false positive (FP). "
-        "Rank them by score. The average precision (AP) is the sum of the precisions at the ranks of the true "
+        "Rank the detections from the highest score down. The average precision (AP) is the sum of the precisions at the ranks of the true "
         "positives, divided by the number of objects."
         + " For the AP, interpolate first: replace each precision by the highest one at that rank or any later rank."
         * smooth,
@@ -107,5 +107,6 @@ def averaged(given: Ranked, step: Step) -> Question:
             rf"$\mathrm{{AP}} = ({terms(result.terms, 3)}) / {objects} \approx {num(result.value, 2)}$.",
         ],
         must_catch=[RAW] * smooth,
+        flaws={"The table is already in order of score.": given.scores == sorted(given.scores, reverse=True)},
         room=3,
     )

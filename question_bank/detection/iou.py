@@ -102,5 +102,6 @@ def iou(given: Boxes) -> Question:
             f"${size_text(a)} + {size_text(b)} - {factor(both.intersection)} = {num(both.union)}$.",
             rf"$\mathrm{{IoU}} = {factor(both.intersection)} / {factor(both.union)} \approx {num(both.iou, 2)}$.",
         ],
+        flaws={"One box lies inside the other.": both.intersection == min(both.areas)},
         room=3,
     )

@@ -33,7 +33,7 @@ class Scene(Givens):
 
 
 def draw_scene(draw: Draw) -> Scene:
-    count, repeats = draw.by_difficulty(easy=(8, 0), medium=(9, 2), hard=(10, 2))
+    count, repeats = draw.by_difficulty(easy=(8, 1), medium=(9, 2), hard=(10, 2))
     objects, threshold, found = draw.pick(11, 12, 15, 16), draw.pick(50, 60, 70), draw.integer(3, 6)
     targets = draw.sample(range(1, objects + 1), count - repeats)
     pairs = [(target, threshold + draw.integer(2, 25) * (1 if at < found else -1)) for at, target in enumerate(targets)]

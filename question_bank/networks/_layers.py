@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Annotated
 
 from question_bank.activations._words import Activated, described, draw_alpha, equals, lookups, working
@@ -16,6 +16,7 @@ from quizgen.authoring import (
     ExactVector,
     Field,
     Figure,
+    Matrix,
     Real,
     matrix,
     side_by_side,
@@ -63,6 +64,9 @@ def draw_layer(draw: Draw, x: Row, signs: Sequence[int], kind: Kind, most: int =
 
 
 def network_text(x: Row, layers: Sequence[Dense]) -> str:
+    start = f"A network receives $x = {row_text(x)}$."
+    if len(layers) == 1 and layers[0].activation.kind == "linear":
+        return f"{start} Its one layer has no activation, and outputs $W_1 x + b_1$, with one row of $W_1$ per unit."
     uses = [
         f"Layer {number} has no activation, so $a = n$."
         if layer.activation.kind == "linear"
@@ -70,17 +74,18 @@ def network_text(x: Row, layers: Sequence[Dense]) -> str:
         for number, layer in enumerate(layers, 1)
     ]
     return (
-        f"A network receives $x = {row_text(x)}$. A layer with input $u$ computes the net inputs $n = W u + b$, "
+        f"{start} A layer with input $u$ computes the net inputs $n = W u + b$, "
         f"with one row of $W$ per unit, and outputs $a = f(n)$. {' '.join(uses)}"
     )
 
 
-def matrices(layers: Sequence[Dense], *figures: Figure, biases: bool = True) -> Block:
-    blocks = []
+def matrices(layers: Sequence[Dense], *figures: Figure, biases: bool = True) -> list[Block]:
+    """At most two layers to a line, or a figure and a layer, so that no bias wraps away from its weights."""
+    groups: list[list[Figure | Matrix]] = [[figure] for figure in figures]
     for number, layer in enumerate(layers, 1):
-        blocks.append(matrix(layer.weights, f"W_{number}"))
-        blocks += [matrix([[each] for each in layer.bias], f"b_{number}")] * biases
-    return side_by_side(*figures, *blocks)
+        bias = [matrix([[each] for each in layer.bias], f"b_{number}")] * biases
+        groups.append([matrix(layer.weights, f"W_{number}"), *bias])
+    return [side_by_side(*chain(*groups[at : at + 2])) for at in range(0, len(groups), 2)]
 
 
 def forward_working(layers: Sequence[Dense], passed: Sequence[Signals]) -> list[str]:

@@ -84,7 +84,7 @@ def forward_pass(given: Network, step: Step) -> Question:
     ]
     return Question(
         network_text(given.x, layers),
-        matrices(layers, *diagram([len(given.x), *(len(layer.bias) for layer in layers)])),
+        *matrices(layers, *diagram([len(given.x), *(len(layer.bias) for layer in layers)])),
         parts=parts,
         solution=forward_working(layers, passed),
         answers={

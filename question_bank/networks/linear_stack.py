@@ -97,7 +97,7 @@ def linear_stack(given: Stack) -> Question:
     steps = (f"${out} = W_{n} {into}{f' + b_{n}' * biased}$" for n, (into, out) in enumerate(pairwise(names), 1))
     return Question(
         f"A network without activation functions computes {', then '.join(steps)}.",
-        matrices(layers, biases=biased),
+        *matrices(layers, biases=biased),
         parts=parts,
         solution=solution,
         final="weights",

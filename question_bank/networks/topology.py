@@ -27,8 +27,10 @@ def draw_graph(draw: Draw) -> Graph:
     easy = draw.difficulty == "easy"
     topology = draw.pick(*list(NAMES)[draw.difficulty == "hard" :])
     sizes = ([3, 2] if easy else [4, 3]) if topology == "single-layer" else [2, 2, 1] if easy else [2, 2, 2, 1]
-    # The picture puts the units in a ring by name. Only the easy one keeps the inputs on the left.
-    names = iter("PQTRS" if easy else draw.shuffled("PQRSTUV"))
+    # The picture puts the units in a ring by name. Zigzagging across the ring keeps most arrows from crossing.
+    # Only the easy one starts from the left.
+    first, turn = draw.integer(0, 6), draw.pick(-1, 1)
+    names = iter("PQTRS" if easy else ["PQRSTUV"[(first + turn * step) % 7] for step in (0, 1, -1, 2, -2, 3, -3)])
     layers = [[next(names) for _ in range(size)] for size in sizes]
     links = set()
     for before, after in pairwise(layers):
@@ -63,7 +65,7 @@ def picture(given: Graph, units: Sequence[str], bold: Sequence[tuple[str, str]] 
             canvas.arrow(place(start), place(end), gap=10, width=width)
     for unit in units:
         canvas.circle(
-            place(unit), 9, fill=GREY if unit in given.inputs else "#fff", width=2 if unit in given.outputs else 0.8
+            place(unit), 9, fill="#fff" if unit in given.inputs else GREY, width=2 if unit in given.outputs else 0.8
         )
         canvas.text(place(unit), unit)
     return canvas.figure(
@@ -83,7 +85,7 @@ def topology(given: Graph) -> Question:
         "recurrent": f"The path {' → '.join(found.loop)} returns to its start, so the network has feedback.",
     }[found.topology]
     return Question(
-        f"In this network grey marks the input ({', '.join(given.inputs)}) and a thick outline the output ({', '.join(given.outputs)}). "
+        f"The diagram shows a network. Inputs are white: {', '.join(given.inputs)}. Outputs have a thick outline: {', '.join(given.outputs)}. "
         "Each arrow carries one weight. Each unit that is not an input has a bias.",
         picture(given, found.units),
         parts=[

@@ -67,7 +67,7 @@ def missing(given: Incomplete, step: Step) -> Question:
         "Got the sign of the net input wrong.": -net,
         "Used the logarithm to base 10.": net / log(10) if places else net,
     }
-    first = Number("net", "What net input $n$ does that take?", net, places=places, mistakes=nets)
+    first = Number("net", "What net input $n$ gives this output?", net, places=places, mistakes=nets)
     inverse = "a" if f.kind in ("leaky-relu", "prelu") and a >= 0 else INVERSES.get(f.kind, "a")
     return Question(
         f"A neuron has weights $w = ({weights})$ and bias $b{'' if given.b is None else f' = {num(given.b)}'}$. "

@@ -78,10 +78,13 @@ def updates(given: Lesson) -> Question:
         )
         for number, (x, before, each) in enumerate(zip(given.samples, befores, shown), 1)
     ]
+    shown_text = (
+        f"the {plural(count, 'sample')} below, once each and in order" if count > 1 else "the sample below, once"
+    )
     return Question(
         f"A perceptron starts with $w = {row_text(given.w)}$ and $b = {num(given.b)}$. Its output $y$ comes from its net input "
-        f"$n$ by {described(f, 'n')}. It is shown {plural(count, 'sample')}{', once each and in order' * (count > 1)}. "
-        rf"After a sample $x$ with target $t$ it updates ${RULE}$, with $\eta = {num(rate)}$.",
+        f"$n$ by {described(f, 'n')}. The perceptron is trained on {shown_text}. "
+        rf"For an input $x$ with target $t$, the update is ${RULE}$, with $\eta = {num(rate)}$.",
         table(
             ["Sample", "$x$", "$t$"],
             [[number, f"${row_text(x)}$", t] for number, (x, t) in enumerate(zip(given.samples, given.targets), 1)],
@@ -89,7 +92,9 @@ def updates(given: Lesson) -> Question:
         parts=[
             row_part(
                 "nets",
-                f"Give the net input for {'each' if count > 1 else 'the'} sample, just before the update that it may cause.",
+                "Give the net input for each sample, using the weights and bias as they are when its turn comes."
+                if count > 1
+                else "Give the net input before the update.",
                 nets,
                 labels=labels("n", count),
                 mistakes={
@@ -103,7 +108,7 @@ def updates(given: Lesson) -> Question:
             ),
             Vector(
                 "updated",
-                "Give the weights and the bias at the end.",
+                f"Give the weights and the bias after {'the last sample' if count > 1 else 'the update'}.",
                 final,
                 labels=labels("w", len(given.w), "b"),
                 weight=2,

@@ -48,6 +48,11 @@ def truth_table(given: Gate) -> Question:
     patterns, nets = [f"${vec(pattern)}$" for pattern in by_pattern], list(by_pattern.values())
     outputs = tuple(int(net >= 0) for net in nets)
 
+    # Over eight boxes, patterns with brackets and commas would touch.
+    short = len(given.w) > 2
+    headings = ["".join(map(str, pattern)) for pattern in by_pattern] if short else patterns
+    note = f". The heading {headings[1]} stands for {patterns[1]}" * short
+
     def firing(values: Row) -> list[str]:
         return [pattern for pattern, net in zip(patterns, values) if net >= 0] or [NEVER]
 
@@ -60,7 +65,7 @@ def truth_table(given: Gate) -> Question:
         f"A neuron has weights $w = {row_text(given.w)}$ and bias $b = {num(given.b)}$. Each of its inputs is 0 or 1. "
         r"It outputs 1 when its net input $n \ge 0$, and 0 otherwise.",
         parts=[
-            Vector("nets", "Give the net input for each input pattern.", nets, labels=patterns, mistakes=wrong),
+            Vector("nets", f"Give the net input for each input pattern{note}.", nets, labels=headings, mistakes=wrong),
             Choices(
                 "firing",
                 "For which input patterns does the neuron output 1?",

@@ -2,7 +2,19 @@
 
 from question_bank.convolution._sliding import window_table
 from question_bank.pooling._summaries import OTHER_MODE, summary_text
-from quizgen.authoring import Draw, ExactMatrix, Givens, Grid, Positive, PositivePair, Question, dims, matrix, template
+from quizgen.authoring import (
+    Draw,
+    ExactMatrix,
+    Givens,
+    Grid,
+    Positive,
+    PositivePair,
+    Question,
+    dims,
+    matrix,
+    plural,
+    template,
+)
 from quizgen.solvers.convolution import flipped, shape, transposed
 from quizgen.solvers.pooling import pool_region
 
@@ -34,16 +46,15 @@ def region(given: Region) -> Question:
     rounded_up = "Rounded the borders between bins up."
     uneven = bool(len(down) % given.output[0] or len(across) % given.output[1])
     rule = (
-        "Where a side does not divide evenly, the first bin gets the smaller share."
-        if max(given.output) == 2
+        "With an odd number of rows, the upper bins get one row fewer. With an odd number of columns, the left bins get one column fewer."
+        if given.output == (2, 2)
         else "Borders between bins are rounded down."
     )
     return Question(
         f"A region of interest (RoI), shaded, covers rows {spans_text([down])} and columns {spans_text([across])} "
         f"of this feature map. "
-        f"RoI max pooling cuts it into ${dims(*given.output)}$ bins that do not overlap, as equal in size as possible."
-        + f" {rule}"
-        * uneven,
+        f"RoI max pooling cuts the region into {plural(given.output[0], 'row')} and {plural(given.output[1], 'column')} of bins. "
+        "The bins do not overlap, and are as equal in size as possible." + f" {rule}" * uneven,
         matrix(given.matrix, shaded=[(i, j) for i in down for j in across]),
         parts=[
             Grid(

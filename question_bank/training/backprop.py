@@ -171,7 +171,7 @@ def backprop(given: Example, step: Step) -> Question:
     return Question(
         network_text(given.x, layers)
         + "".join(corner_text(layer.activation, seen.nets) for layer, seen in zip(layers, passed)),
-        matrices(layers, *diagram([len(given.x), *(len(layer.bias) for layer in layers)])),
+        *matrices(layers, *diagram([len(given.x), *(len(layer.bias) for layer in layers)])),
         rf"The target for its output $y$ is $t = {row_text(given.target)}$, and the loss is $L = 0.5 {total}^2$. "
         rf"One step of plain gradient descent, with learning rate $\eta = {num(rate)}$, updates all parameters at once.",
         parts=parts,
@@ -188,4 +188,5 @@ def backprop(given: Example, step: Step) -> Question:
         lookups=forward_lookups(layers, passed),
         must_catch=[NO_SLOPE] * (len(layers) > 1),
         flaws={"No weight of the first layer changes.": not any(blames[0].deltas)},
+        room=4 + 4 * len(layers),
     )

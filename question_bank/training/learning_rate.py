@@ -77,7 +77,7 @@ def learning_rate(given: Bowl) -> Question:
     parts: list[AnyPart] = [
         Number(
             "factor",
-            f"Each step multiplies the difference ${gaps[0]}$ by the same number. Which, with its sign?",
+            f"Each step multiplies the difference ${gaps[0]}$ by the same factor. What is that factor? Include its sign.",
             ratio,
             mistakes=wrong,
         ),

@@ -71,9 +71,10 @@ def minibatch(given: Minibatch) -> Question:
         "Did not multiply the errors by the inputs.": [gradient[-1]] * len(start),
     }
     backwards = {"Used t − y for y − t.": [-each for each in gradient]}
+    listed = f"{', '.join(map(str, given.batch[:-1]))} and " * (size > 1) + str(given.batch[-1])
     return Question(
         rf"The model $y = w \cdot x + b$ has $w = {row_text(given.w)}$ and $b = {num(given.b)}$. Stochastic gradient descent takes one step "
-        rf"with learning rate $\eta = {num(rate)}$, on the minibatch of sample{'s' * (size > 1)} {', '.join(map(str, given.batch))}. "
+        rf"with learning rate $\eta = {num(rate)}$, on the minibatch of sample{'s' * (size > 1)} {listed}. "
         "The loss $L$ is the mean of $0.5 (y - t)^2$ over the minibatch.",
         table(
             ["Sample", *map(str, range(1, len(every) + 1))],

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from question_bank.networks._rows import Row, from_row, labels, row_part, row_text
+from question_bank.networks._rows import Row, from_row, labels, row_part, row_text, symbols
 from quizgen.authoring import (
     AnyPart,
     Draw,
@@ -86,14 +86,15 @@ def squared(given: Outputs) -> Question:
             "Did not divide by the number of samples.": [each * count for each in gradient],
         }
         prompt = rf"Give $\partial {symbol} / \partial y_k$ for each output{' of sample 1' * (count > 1)}."
-        parts.append(row_part("gradient", prompt, gradient, labels=labels("y", len(gradient)), mistakes=mistakes))
+        headings = [rf"$\partial {symbol} / \partial {name}$" for name in symbols("y", len(gradient))]
+        parts.append(row_part("gradient", prompt, gradient, labels=headings, mistakes=mistakes))
         slope = f"{'2' * (not given.half)}(y_k - t_k){f' / {count}' * (count > 1)}"
         solution.append(
             rf"Only one term holds $y_k$, so $\partial {symbol} / \partial y_k = {slope}$. That gives ${row_text(gradient)}$."
         )
     return Question(
-        rf"A network's error on one sample is $E = {'0.5' * given.half} \sum_k (t_k - y_k)^2$, for outputs $y_k$ and targets $t_k$."
-        + " The loss $L$ is the mean of $E$ over the samples." * (count > 1),
+        rf"A network's loss on one sample is $E = {'0.5' * given.half} \sum_k (t_k - y_k)^2$, for outputs $y_k$ and targets $t_k$."
+        + " The overall loss $L$ is the mean of $E$ over the samples." * (count > 1),
         table(
             ["Sample", "Outputs $y$", "Targets $t$"],
             [

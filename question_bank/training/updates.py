@@ -83,10 +83,10 @@ def updates(given: Schedule) -> Question:
         last = rf"Round up: $\lceil {given.updates} / {one.updates} \rceil = {total}$ epochs."
     fate = "is dropped" if given.drop_last else "is used too"
     return Question(
-        f"A data set holds {given.samples:,} {given.items}."
-        + f" Of these, {num(100 * given.held_out)}% are set aside for validation and never trained on."
+        f"A {'data' if given.held_out else 'training'} set holds {given.samples:,} {given.items}."
+        + f" Of these, {num(100 * given.held_out)}% are set aside for validation, and the rest form the training set."
         * bool(given.held_out)
-        + f" An epoch goes through the training samples once, in minibatches of {given.batch}, with one weight update per minibatch."
+        + f" An epoch goes through the training set once, in minibatches of {given.batch}, with one weight update per minibatch."
         + f" A smaller minibatch at the end of an epoch {fate}." * bool(one.left_over),
         parts=[
             Number("per_epoch", "How many updates are made in one epoch?", one.updates, mistakes=wrong),

@@ -86,7 +86,7 @@ def test_drawn_derivatives_agree_with_finite_differences(draws):
 def test_each_graph_shows_the_function_of_its_key(draws):
     for variant in draws("activations/graph"):
         given = variant.givens
-        for kind, figure, key in zip(given["plotted"], variant.question.body[0].blocks, variant.answers["functions"]):
+        for kind, figure, key in zip(given["plotted"], variant.question.body[1].blocks, variant.answers["functions"]):
             x, y = np.array(re.findall(r"\((\S+), (\S+)\)", figure.alt), float).T
             alpha = 0.2 if kind in ("leaky-relu", "prelu") else None
             assert y == pytest.approx(value({"activation": kind, "alpha": alpha}, x), abs=0.0051)
