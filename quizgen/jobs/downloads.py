@@ -4,11 +4,11 @@ import csv
 from collections.abc import Iterable
 from io import StringIO
 from pathlib import Path
-from typing import Any
 from zipfile import ZipFile
 
 import tomli_w
 
+from quizgen.questions.errors import QuizgenError
 from quizgen.quizzes.blueprint import read_blueprint
 from quizgen.quizzes.quiz import Quiz, Student
 
@@ -17,14 +17,12 @@ def blueprint_file(quiz: Quiz) -> bytes:
     """The request that made the quiz, as TOML, without the two settings that name files on this computer."""
     blueprint = read_blueprint(quiz.blueprint)
     data = blueprint.model_dump(exclude_defaults=True, exclude={"logo", "templates"})
-    return tomli_w.dumps(_without_nulls(data), multiline_strings=True).encode()
-
-
-def _without_nulls(value: Any) -> Any:
-    """TOML has no null. In pinned givens, a null means the same as a field left out."""
-    if isinstance(value, dict):
-        return {key: _without_nulls(item) for key, item in value.items() if item is not None}
-    return list(map(_without_nulls, value)) if isinstance(value, list) else value
+    try:
+        return tomli_w.dumps(data, multiline_strings=True).encode()
+    except TypeError:
+        raise QuizgenError(
+            "This blueprint came as JSON, and pins givens with a null, which TOML cannot hold."
+        ) from None
 
 
 def links_file(links: Iterable[tuple[Student, str]]) -> bytes:

@@ -36,6 +36,7 @@ class Sitting:
     student: Student
     items: Sequence[Item]
     sections: Sequence[int]
+    formulas: Sequence[tuple[str, str]]
     answers: Boxes
     doubts: Mapping[str, str]
     marks: PaperMarks | None
@@ -51,7 +52,8 @@ def sitting(token: str, *, db: str | Path | None = None) -> Sitting:
     result = next(iter(marks(code, db=db).papers), None) if state == "released" else None
     sections = [section_of[item.slot] for item in paper.items]
     doubts = _doubts(_parts(items), typed) if items else {}
-    return Sitting(state, quiz.form, paper.student, items, sections, typed, doubts, result)
+    formulas = sorted({entry for slot in quiz.slots for entry in slot.formulas.items() if quiz.form.formula_sheet})
+    return Sitting(state, quiz.form, paper.student, items, sections, formulas, typed, doubts, result)
 
 
 class Answering:

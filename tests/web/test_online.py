@@ -1,0 +1,149 @@
+"""Quizzes taken online, and practice."""
+
+import re
+import sqlite3
+from collections import Counter
+from contextlib import closing
+
+import quizgen
+from benchmarks import service
+from quizgen.jobs import practice
+from quizgen.jobs.answering import mark_question
+from quizgen.jobs.boxes import answer_in, box_count, keyless
+from quizgen.questions.posed import key_text
+
+
+def test_answers_are_taken_only_while_it_is_open_and_absent_is_not_zero(server, student, make_quiz):
+    quiz = make_quiz()
+    ada, bo, _ = quiz.move("ready")
+
+    def save(link, **typed):
+        return student.post(f"{link}/answers", json={label[1:]: [text] for label, text in typed.items()}).status_code
+
+    assert save(ada, q1="1") == 409 and "offset" not in student.get(ada).text
+    assert server.http.put(f"/api/v1/quizzes/{quiz.code}/online", json={"state": "released"}).status_code == 409
+    assert quiz.move("open")[0] == ada
+    assert [save(ada, q1="1"), save(ada, q1=quiz.keys(0)["1"]), save(bo, q1="2 pts", q2="4 pts"), save(bo, q9="1")] == [
+        200,
+        200,
+        200,
+        422,
+    ]
+    assert server.http.post(f"/quizzes/{quiz.code}/redraw/1").status_code == 409
+    quiz.move("closed")
+    assert save(ada, q1="1") == 409
+    marks = quiz.marks()
+    assert [(each["score"], each["waiting"]) for each in marks["papers"]] == [(2, 0), (0, 2)]
+    assert marks["absent"] == quiz.papers[2:]
+
+    quiz.move("open")
+    assert [save(bo, q1="", q2=""), student.post(ada, data={"part": ["1", "2"], "answer.1": "3"}).status_code] == [
+        200,
+        303,
+    ]
+    quiz.move("closed")
+    assert [each["score"] for each in quiz.marks()["papers"]] == [0] and quiz.marks()["problems"] == []
+    quiz.move("released")
+    assert server.http.put(f"/api/v1/quizzes/{quiz.code}/online", json={"state": "open"}).status_code == 409
+
+
+def test_a_redraw_never_changes_the_questions_under_typed_answers(server, student, make_quiz):
+    quiz = make_quiz()
+    link = quiz.move("open")[0]
+    student.post(f"{link}/answers", json={"1": [quiz.keys(0)["1"]]})
+    before = student.get(link).text
+    quizgen.redraw(quiz.code, 1, formats=(), db=server.db, template="cnn-size/layer")
+    assert student.get(link).text == before
+    quiz.move("closed")
+    assert [each["score"] for each in quiz.marks()["papers"]] == [2]
+
+
+def test_a_renewed_link_keeps_the_answers_and_erasing_takes_both(server, student, make_quiz):
+    quiz = make_quiz()
+    old, bo, _ = quiz.move("open")
+    for link, text in ((old, "said-by-ada"), (bo, "said-by-bo")):
+        student.post(f"{link}/answers", json={"2": [text]})
+    server.http.post(f"/papers/{quiz.papers[0]}/link")
+    new = quiz.move("open")[0]
+    assert student.get(old).status_code == 404 and "said-by-ada" in student.get(new).text
+
+    def stored():
+        with closing(sqlite3.connect(server.db)) as store:
+            return re.findall(r"said-by-(\w+)", "".join(store.iterdump()))
+
+    from quizgen.jobs.deleting import delete
+
+    assert not any("Old copies" in notice for notice in delete(quiz.papers[0], apply=True, db=server.db).notices)
+    assert student.get(new).status_code == 404 and stored() == ["bo"]
+    server.api("DELETE", f"/quizzes/{quiz.code}")
+    assert student.get(bo).status_code == 404 and stored() == []
+
+
+def test_no_acknowledged_answer_is_lost_when_the_server_is_killed(tmp_path):
+    with service.Server(tmp_path, "--workers", "1") as server:
+        acknowledged, lost = service.lost_when_killed(server, service.open_numeric_class(server, 20), seconds=1.5)
+    assert acknowledged > 0 and lost == 0
+
+
+def test_the_key_typed_into_the_boxes_is_right_for_every_template(catalogue):
+    for template in (each for topic in catalogue.topics() for each in topic.templates if not each.written):
+        variant = quizgen.preview(template.id, seed=1, templates=catalogue)
+        texts = []
+        for part in variant.question.parts:
+            between = "[ ×,;]+" if hasattr(part, "tolerance") else " → " if part.kind == "sequence" else ", "
+            texts.append(
+                answer_in(part, re.split(between, key_text(part)) if box_count(part) > 1 else [key_text(part)])
+            )
+        assert {each.outcome for each in mark_question(variant, texts, templates=catalogue)} <= {"right", "written"}, (
+            template.id
+        )
+
+
+def test_practice_keeps_away_from_stored_quizzes_but_not_worksheets(server, student, share):
+    link = share("scarce")
+
+    def offsets():
+        return {re.search(r"offset is (\d+)", student.get(link, follow_redirects=True).text)[1] for _ in range(25)}
+
+    def pin(a, **options):
+        server.api(
+            "POST",
+            "/quizzes",
+            {"blueprint": {"section": [{"questions": [{"template": "scarce/three", "given": {"a": a}}]}]}} | options,
+        )
+
+    pin(1), pin(2, worksheet=True)
+    assert offsets() == {"2", "3"}
+    pin(2)
+    shown = student.get(link, follow_redirects=True)
+    pin(3)
+    assert student.get(shown.url).status_code == student.post(shown.url, data={"answer.1": "43"}).status_code == 410
+    assert "no question to practise" in student.get(link).text
+    link = share("scarce", "planted")
+    assert min(map(int, offsets())) >= 100
+
+
+def test_practice_leans_toward_what_was_missed_until_it_is_made_good(catalogue):
+    shared = practice.share_practice(["cnn-size"], templates=catalogue)
+
+    def asked(history):
+        return Counter(
+            practice.next_round(shared, history, templates=catalogue).item.variant.template for _ in range(150)
+        )
+
+    missed = practice.next_round(shared, practice.History(), templates=catalogue)
+    history = practice.after_first_try(practice.History(), missed, right=False)
+    assert practice.after_first_try(history, missed, right=False) == history
+    assert asked(history)[missed.item.variant.template] > 45 > asked(practice.History())[missed.item.variant.template]
+    for ticket in "ab":
+        again = practice.Round(f"{missed.ticket}{ticket}", "", keyless(missed.item), "")
+        history = practice.after_first_try(history, again, right=True)
+    assert (history.owed, history.done, history.right) == ({}, 3, 2)
+
+
+def test_a_spoilt_cookie_or_ticket_breaks_nothing(student, share):
+    link = share("planted")
+    for cookie in ("%%%", "e30", "eyJvd2VkIjp7ImEiOi0xfX0"):
+        assert student.get(link, headers={"Cookie": f"practice={cookie}"}).status_code == 303
+    ticket = student.get(link).headers["location"]
+    assert {student.get(path).status_code for path in (f"{ticket}0", f"{link}/é", f"{link}/--")} == {410}
