@@ -38,8 +38,8 @@ def inline(text: str, maths: Maths) -> str:
 
 
 def paragraphs(text: str, maths: Maths) -> str:
-    """Paragraphs, lists and code. A single line is always a paragraph, even when it starts like a list."""
-    if "\n" not in text.strip():
+    """Paragraphs, lists and code. A single line that starts with a number is a paragraph, and not a list."""
+    if "\n" not in text.strip() and not text.startswith("- "):
         return f"<p>{inline(text, maths)}</p>" if text.strip() else ""
     skeleton, formulas = split_maths(text)
     return _filled(_rendered(skeleton, True), formulas, maths)

@@ -1,5 +1,6 @@
 """Running layout work in this process, or in several."""
 
+import gc
 import os
 import signal
 import sys
@@ -58,7 +59,7 @@ class Printer:
         waiting: deque[Future[T]] = deque()
         try:
             for task in tasks:
-                waiting.append(pool.submit(task))
+                waiting.append(pool.submit(_tidily, task))
                 if len(waiting) > 2 * self.workers:
                     yield waiting.popleft().result()
             while waiting:
@@ -94,6 +95,13 @@ class Printer:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def _tidily(task: Callable[[], T]) -> T:
+    """A layout is millions of objects that all die together, so collecting once between tasks is quickest and smallest."""
+    gc.disable()
+    gc.collect()
+    return task()
 
 
 def become_worker(scratch: str) -> None:

@@ -10,8 +10,8 @@ from typing import Any
 from msgspec import json
 from msgspec.structs import replace
 
+from quizgen.export.forking import under_way
 from quizgen.export.interface import Progress, Run, no_progress
-from quizgen.export.lms.forking import under_way
 from quizgen.export.printer import Printer
 from quizgen.jobs.browsing import Templates, catalogue
 from quizgen.jobs.exporting import Made, checked_formats, write_files
@@ -70,7 +70,7 @@ def bank(
         quiz, notices = _grown(empty, variants, known, taken, run, partial(_open_store, db))
         quiz = replace(quiz, founders=len(quiz.papers))
     else:
-        quiz = draw_quiz(request, known, seed, "bank", [None] * variants, avoids, taken, progress)
+        quiz = draw_quiz(request, known, seed, "bank", [None] * variants, avoids, taken, run)
         notices = fewer_distinct(quiz, quiz.papers)
     run.notices += known.faults + notices
     return write_files(store(quiz, db), names, output, run)

@@ -3,10 +3,13 @@
 import secrets
 from collections.abc import Collection, Sequence
 from datetime import UTC, datetime
-from itertools import count
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from msgspec import json
+
+from quizgen.export.forking import under_way
 from quizgen.export.interface import Progress, Run, no_progress
 from quizgen.export.printer import Printer
 from quizgen.jobs.browsing import Templates, catalogue
@@ -22,7 +25,7 @@ from quizgen.quizzes.blueprint import Blueprint, check_size
 from quizgen.quizzes.codes import new_code, read_code
 from quizgen.quizzes.dealing import Dealer, repeats
 from quizgen.quizzes.planning import plan
-from quizgen.quizzes.quiz import Kind, PaperSize, Quiz, Student
+from quizgen.quizzes.quiz import Item, Kind, PaperSize, Quiz, Slot, Student
 
 LONGEST_SEED = 200
 
@@ -73,7 +76,7 @@ def make(
     check_size(request.blueprint.count, len(students))
     output = Output(Path(out)) if out and names else None
     kind: Kind = "worksheet" if worksheet else "quiz"
-    quiz = draw_quiz(request, known, checked_seed(seed), kind, students, avoids, avoided(avoids, db), progress)
+    quiz = draw_quiz(request, known, checked_seed(seed), kind, students, avoids, avoided(avoids, db), run)
     run.notices += known.faults + repeats(quiz.slots, quiz.papers)
     return write_files(store(quiz, db), names, output, run)
 
@@ -133,15 +136,15 @@ def draw_quiz(
     students: Sequence[Student | None],
     avoids: Sequence[str],
     fingerprints: Collection[str],
-    progress: Progress,
+    run: Run,
 ) -> Quiz:
     form = request.blueprint.form(request.logo)
     dealer = Dealer(known, seed, form, fingerprints)
     slots, items = zip(*plan(request.blueprint, dealer))
-    done = count(2)
+    versions = [items, *_later_versions(dealer, slots, len(students), run)]
     papers = [
-        dealer.paper(slots, items, 1, students[0]),
-        *dealer.papers(slots, 2, students[1:], lambda: progress("Drawing", next(done), len(students))),
+        dealer.paper(slots, dealt, number, student)
+        for number, (dealt, student) in enumerate(zip(versions, students), 1)
     ]
     return Quiz(
         code=new_code(),
@@ -155,6 +158,22 @@ def draw_quiz(
         avoids=tuple(avoids),
         papers=tuple(papers),
     )
+
+
+def _later_versions(dealer: Dealer, slots: Sequence[Slot], count: int, run: Run) -> list[list[Item]]:
+    """Versions 2 to `count`. Only slots of one template can clash, so the templates are dealt side by side."""
+    groups = [[slot for slot in slots if slot.template == id] for id in dict.fromkeys(slot.template for slot in slots)]
+
+    def dealt(group: Sequence[Slot]) -> bytes:
+        return json.encode([dealer.deal(group, version) for version in range(2, count + 1)])
+
+    versions: list[dict[str, Item]] = [{} for _ in range(count - 1)]
+    with under_way([partial(dealt, group) for group in groups], len(versions) * len(slots), run.printer) as results:
+        for done, result in enumerate(results, 1):
+            for version, items in zip(versions, json.decode(result, type=list[list[Item]])):
+                version |= {item.slot: item for item in items}
+            run.progress("Drawing", done, len(groups))
+    return [[version[slot.id] for slot in slots] for version in versions]
 
 
 def store(quiz: Quiz, db: str | Path | None) -> Quiz:

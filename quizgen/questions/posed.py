@@ -45,6 +45,7 @@ class NumericPart(_Part, frozen=True, kw_only=True, tag="numeric"):
     tolerance: Cells
     columns: int = 1
     precision: str = ""
+    long_decimals: bool = False
     mistakes: tuple[Mistake[Cells], ...] = ()
     row_labels: tuple[str, ...] = ()
     column_labels: tuple[str, ...] = ()
@@ -155,7 +156,7 @@ def asked(part: Part) -> str:
     """The prompt, with what the student must know about the form of the answer."""
     if isinstance(part, NumericPart) and part.precision:
         return f"{part.prompt} Round to {part.precision}."
-    if isinstance(part, NumericPart) and any(cell.as_tuple().exponent not in (0, -1, -2) for cell in part.key):
+    if isinstance(part, NumericPart) and part.long_decimals:
         return f"{part.prompt} Do not round."
     if part.kind == "choices":
         return f"{part.prompt} Choose all that apply: one or more."

@@ -11,6 +11,7 @@ from quizgen.questions.question import Grid, Number, Numeric, Shape, Vector
 
 A = TypeVar("A")
 ZERO = Decimal(0)
+_CENT = Decimal("0.01")
 
 _KINDS: dict[type, Literal["number", "shape", "vector", "grid"]] = {
     Number: "number",
@@ -94,6 +95,7 @@ def settle_numeric(part: Numeric[Any], when_rounding: Sequence[Any]) -> NumericP
         tolerance=tolerance,
         columns=len(part.value[0]) if isinstance(part, Grid) else len(key),
         precision=str(precision or ""),
+        long_decimals=not precision and any(last_place(cell) < _CENT for cell in key),
         mistakes=named_mistakes(part.mistakes, key, printed),
         row_labels=tuple(part.row_labels) if isinstance(part, Grid) else (),
         column_labels=tuple(getattr(part, "column_labels", None) or getattr(part, "labels", ())),

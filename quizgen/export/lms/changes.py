@@ -6,8 +6,8 @@ from functools import partial
 from itertools import groupby
 from typing import TypeVar
 
+from quizgen.export.forking import under_way
 from quizgen.export.interface import Run
-from quizgen.export.lms.forking import under_way
 from quizgen.export.lms.pools import Entry, Pool, entries_of
 from quizgen.questions.errors import QuizgenError
 from quizgen.quizzes.quiz import Quiz

@@ -49,6 +49,6 @@ def _png(figure: Figure) -> bytes:
 
 @cache
 def _fonts() -> list[str]:
-    from quizgen.export.pages.typesetting import font_files
+    from quizgen.export.pages.fonts import font_files
 
     return [str(path) for path in font_files().values()]

@@ -56,6 +56,6 @@ def _boxes(part: Part, inline: Callable[[str], str]) -> str:
         roomy = bool(part.precision) and part.columns <= 6
         return f"<table class='grid{' roomy' * roomy}'>{rows}</table>"
     # Labels may differ between versions, and must not move the boxes.
-    width = min((5.2 if part.column_labels else 4) * across + 6 * bool(corner), 40)
+    width = min((5.2 if part.column_labels else 4) * across + 5 * bool(corner), 40)
     head = f"<tr>{corner}{head}</tr>" * bool(head)
     return f"<table class='grid labelled' style='width:{width:.1f}em'>{head}{rows}</table>"

@@ -6,6 +6,7 @@ Each comes in pieces of bounded size, which are laid out separately, so memory d
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from html import escape
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -13,7 +14,7 @@ from quizgen.export.pages.content import Medium, minus
 from quizgen.export.pages.key import accepted_note, answer_line, key_sheet
 from quizgen.export.pages.paper import marks_text, masthead
 from quizgen.export.pages.sheet import Sheet, shortened
-from quizgen.questions.posed import NumericPart, WrittenPart
+from quizgen.questions.posed import ChoicePart, NumericPart, SequencePart, WrittenPart
 from quizgen.quizzes.quiz import Item, Paper, Quiz, Slot
 
 SheetMaker = Callable[[Medium], Sheet]
@@ -92,9 +93,8 @@ def _marking_block(
             )
             known = []
             for mistake in part.mistakes:
-                text = part.text(mistake.answer)  # type: ignore[arg-type]
                 marks = ",".join(str(causes.setdefault(cause.strip(), len(causes) + 1)) for cause in mistake.diagnoses)
-                known.append(f"{escape(minus(text) if isinstance(part, NumericPart) else text)}\u00a0[{marks}]")
+                known.append(f"{_telltale(part, mistake.answer)}\u00a0[{marks}]")
             wrong += [letter + "\u2002".join(known)] * bool(known)
         place = f"no. {printed}\u2003" * shuffled
         gap = "\u2003"
@@ -113,6 +113,16 @@ def _marking_block(
     )
     worth = marks_text(rows[0][3].points, quiz.form) + f": {shares}" * bool(shares)
     return f"<h2>Question {number}\u2002{escape(slot.title)}\u2002<small>{worth}</small></h2>{notes}<div class=marking>{''.join(lines)}</div>"
+
+
+def _telltale(part: NumericPart | ChoicePart | SequencePart, answer: Any) -> str:
+    """A wrong answer. Of a long one, the first box that differs from the key will do, and keeps to the line."""
+    if not isinstance(part, NumericPart):
+        return escape(part.text(answer))
+    if len(answer) <= 3:
+        return minus(part.text(answer))
+    box = next((index for index, cell in enumerate(answer) if abs(cell - part.key[index]) > part.tolerance[index]), 0)
+    return minus(f"{answer[box]:f}\u00a0in\u00a0box\u00a0{box + 1}")
 
 
 def sign_in_sheets(quiz: Quiz) -> list[SheetMaker]:

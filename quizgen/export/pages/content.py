@@ -14,6 +14,7 @@ from quizgen.questions.posed import ChoicePart, Part, SequencePart, asked
 
 POINTS_PER_EM = 10.5
 _SHORT_OPTION = 22
+_ONE_LINE = 84
 _BETWEEN_OPTIONS = "\u2003\u2003 "
 
 
@@ -51,39 +52,36 @@ class Medium:
         return "".join(map(self._block, blocks))
 
     def _block(self, block: Block) -> str:
-        match block:
-            case str():
-                return markup.paragraphs(block, self.maths)
-            case Table():
-                return self._table(block)
-            case _:
-                members = block.blocks if isinstance(block, Row) else [block]
-                return f"<div class=row>{' '.join(map(self._member, members))}</div>"
+        if isinstance(block, str):
+            return markup.paragraphs(block, self.maths)
+        members = block.blocks if isinstance(block, Row) else [block]
+        return f"<div class=row>{' '.join(map(self._member, members))}</div>"
 
     def _member(self, block: str | Matrix | Table | Figure) -> str:
         match block:
             case str():
                 return f"<div>{self.inline(block)}</div>"
             case Table():
-                return f"<div>{self._table(block)}</div>"
+                rows = [[self.inline(cell) for cell in row] for row in (block.header, *block.rows) if row]
+                wordy = [any(len(cell) > 12 for cell in column) for column in zip(*block.rows or [block.header])]
+                content = self.table(rows, wordy, headed=bool(block.header))
             case Matrix():
                 content = (f"{self.maths(f'{block.name} =')} " if block.name else "") + self.cells(block)
             case Figure():
                 size = f"width:{block.width / POINTS_PER_EM:.2f}em"
                 content = f'<img src="{svg_url(block.svg)}" alt="{escape(block.alt)}" style="{size}">'
+        if not block.caption and not (isinstance(block, Matrix) and block.name):
+            return content
         caption = f"<p class=caption>{self.inline(block.caption)}</p>" if block.caption else ""
         return f"<div>{caption}{content}</div>"
 
-    def _table(self, table: Table) -> str:
-        wordy = [any(len(cell) > 12 for cell in column) for column in zip(*table.rows)]
-
-        def row(cells: Sequence[str], tag: str) -> str:
-            marked = (f"<{tag}{' class=left' * left}>{self.inline(cell)}</{tag}>" for cell, left in zip(cells, wordy))
-            return f"<tr>{''.join(marked)}</tr>"
-
-        caption = f"<caption>{self.inline(table.caption)}</caption>" if table.caption else ""
-        head = row(table.header, "th") if table.header else ""
-        return f"<table class=data>{caption}{head}{''.join(row(cells, 'td') for cells in table.rows)}</table>"
+    def table(self, rows: Sequence[Sequence[str]], flush_left: Sequence[bool], *, headed: bool) -> str:
+        html = ""
+        for index, row in enumerate(rows):
+            tag = "th" if headed and not index else "td"
+            cells = (f"<{tag}{' class=left' * left}>{cell}</{tag}>" for cell, left in zip(row, flush_left))
+            html += f"<tr>{''.join(cells)}</tr>"
+        return f"<table class=data>{html}</table>"
 
     def part(self, part: Part, letter: str, marks: str = "") -> str:
         """The prompt, and the options or items that go with it."""
@@ -106,6 +104,9 @@ class Medium:
             unbroken = (text if "$" in text else text.replace(" ", "\u00a0") for text in texts)
             entries = (f"{label}.\u00a0\u00a0{self.inline(text)}" for label, text in zip(labels, unbroken))
             return f"<p class=options>{_BETWEEN_OPTIONS.join(entries)}</p>"
+        if may_share_a_line and all(len(text) <= _ONE_LINE and "\n" not in text for text in texts):
+            lines = "\n".join(f"{label}.\u2002{self.inline(text)}" for label, text in zip(labels, texts))
+            return f"<p class='options one-each'>{lines}</p>"
         return "".join(f"<p class=option>{label}.\u2002{self.inline(text)}</p>" for label, text in zip(labels, texts))
 
 

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from quizgen.export.pages.content import SCREEN
 from quizgen.export.pages.paper import LINE, Frame, backdrop_page, boxes_of, front, paper_page, questions, room
-from quizgen.export.pages.print_medium import PRINT
+from quizgen.export.pages.print_medium import LARGE_PRINT, PRINT
 from quizgen.export.pages.sheet import Sheet
 from quizgen.export.pages.typesetting import Printed, lay_out, print_sheet, write
 from quizgen.export.printer import Printer
@@ -137,7 +137,9 @@ def _heights(document: Any) -> dict[str, float]:
 
 
 def print_paper(quiz: Quiz, paper: Paper, layout: Layout | None) -> Printed:
-    if layout is None or (paper.student and paper.student.large_print):
+    if paper.student and paper.student.large_print:
+        return print_sheet(paper_page(quiz, paper, LARGE_PRINT))
+    if layout is None:
         return print_sheet(paper_page(quiz, paper, PRINT))
     frame = layout.frame(quiz, paper)
     smaller = iter((0.95, 0.9, 0.85, None))

@@ -32,18 +32,18 @@ class Frame:
 
 
 def paper_page(quiz: Quiz, paper: Paper, medium: Medium, frame: Frame | None = None) -> Sheet:
-    form, student = quiz.form, paper.student
+    form, student, backed = quiz.form, paper.student, bool(frame and frame.backdrop)
     return Sheet(
         form,
         title=f"{form.title} ({paper.code})",
-        body=front(quiz, paper, medium, marks_table=not (frame and frame.backdrop))
+        body=front(quiz, paper, medium, marks_table=not backed)
         + "".join(questions(quiz, paper, medium, frame))
         + _back(quiz, medium, frame),
         top_left=shortened(form.title),
         top_right=f"{form.words['paper']} {paper.code}",
         bottom_left=shortened(f"{student.name}  {student.id}", 64) if student else "",
         classes="large" if student and student.large_print else "",
-        style=_qr_style(paper.code),
+        style=_qr_style(paper.code) + "@page { @top-left { content: none } @bottom-right { content: none } }" * backed,
         tagged=True,
     )
 
@@ -55,10 +55,10 @@ def outline_page(quiz: Quiz, frame: Frame, medium: Medium) -> Sheet:
 
 
 def backdrop_page(quiz: Quiz, paper: Paper, medium: Medium, frame: Frame, boxes: Mapping[str, float]) -> Sheet:
-    """Only the marks table and the boxes that the paper leaves to it. `boxes` has every slot's height of boxes."""
+    """Only the title, page numbers, marks table and boxes that the paper leaves to it. `boxes` has every slot's height of boxes."""
     others = {slot: height for slot, height in boxes.items() if slot not in frame.backdrop}
-    body = _blank(quiz, paper, medium, replace(frame, backdrop=others, scales={}))
-    return Sheet(quiz.form, "", body, classes="backdrop", style="@page { @bottom-right { content: none } }")
+    body = _blank(quiz, paper, medium, replace(frame, backdrop=others, scales={})) + _back(quiz, medium, frame)
+    return Sheet(quiz.form, "", body, top_left=shortened(quiz.form.title), classes="backdrop")
 
 
 def _blank(quiz: Quiz, paper: Paper, medium: Medium, frame: Frame) -> str:

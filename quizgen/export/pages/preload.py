@@ -17,5 +17,4 @@ for module in ("quizgen.export.pages.layout", "latex2mathml.converter", "segno")
 with suppress(QuizgenError):  # a missing Pango is reported by the first task
     import_module("quizgen.export.pages.typesetting").weasyprint()
 gc.freeze()
-gc.set_threshold(50_000, 20, 20)
 gc.enable()

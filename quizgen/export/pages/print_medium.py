@@ -4,14 +4,15 @@ Text is many times faster to lay out than a picture, so only roots, accents and 
 """
 
 import unicodedata
+from collections.abc import Sequence
 from copy import deepcopy
 from functools import cache, lru_cache
 from html import escape
 from xml.etree.ElementTree import Element, fromstring, tostring
 
 from quizgen.export.maths import GROUPS, NO_BREAK, THIN, Line, is_flat, parse, top_level
+from quizgen.export.pages.columns import set_matrix, set_table
 from quizgen.export.pages.content import Medium, svg_url
-from quizgen.export.pages.matrices import can_set, set_matrix
 from quizgen.questions.blocks import Matrix
 
 _EM = 20
@@ -100,7 +101,14 @@ class _Print(Medium):
         return f"<span class=display>{_typeset(latex)}</span>" if display else _typeset(latex)
 
     def cells(self, matrix: Matrix) -> str:
-        return set_matrix(matrix) if can_set(matrix) else super().cells(matrix)
+        return set_matrix(matrix) or super().cells(matrix)
 
 
-PRINT = _Print()
+class _QuickPrint(_Print):
+    def table(self, rows: Sequence[Sequence[str]], flush_left: Sequence[bool], *, headed: bool) -> str:
+        return set_table(rows, flush_left, headed=headed) or super().table(rows, flush_left, headed=headed)
+
+
+PRINT = _QuickPrint()
+LARGE_PRINT = _Print()
+"""Its tables are real ones, which wrap and which a screen reader can walk by column."""

@@ -7,11 +7,10 @@ import sys
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from quizgen.export.pages.fonts import font_files
 from quizgen.export.pages.sheet import Sheet, stylesheet
 from quizgen.questions.errors import QuizgenError
 
@@ -51,23 +50,6 @@ def weasyprint() -> ModuleType:
             "Until then, --format html works without it."
         ) from None
     return module  # type: ignore[no-any-return]
-
-
-def _package_file(package: str, path: str) -> Path:
-    spec = find_spec(package)
-    assert spec and spec.origin
-    return Path(spec.origin).parent / path
-
-
-def font_files() -> dict[str, Path]:
-    """By their CSS descriptors. They come with quizgen's dependencies, so pages look the same on every machine."""
-    sans = {"": "Regular", "font-weight: bold;": "Semibold", "font-style: italic;": "It"}
-    return {"font-family: 'Quizgen Serif';": _package_file("ziamath", "fonts/STIXTwoMath-Regular.ttf")} | {
-        f"font-family: 'Source Sans Pro'; {style}": _package_file(
-            "font_source_sans_pro", f"files/SourceSansPro-{name}.ttf"
-        )
-        for style, name in sans.items()
-    }
 
 
 @cache
