@@ -1,0 +1,1 @@
+"""Scores, boundaries and the hinge loss of a linear classifier."""

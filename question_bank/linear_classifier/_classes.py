@@ -1,0 +1,89 @@
+"""Class names, and the givens and wording that questions about class scores share."""
+
+from collections.abc import Sequence
+from typing import Annotated, Self
+
+from quizgen.authoring import (
+    Block,
+    Cosmetic,
+    Draw,
+    Exact,
+    Field,
+    Givens,
+    Name,
+    Real,
+    model_validator,
+    num,
+    products,
+    table,
+    terms,
+)
+
+SCORES = {"Linear classifier": "f = Wx + b"}
+_GROUPS = (
+    ("boat", "cat", "plane", "truck", "frog", "horse"),
+    ("forest", "water", "urban", "crops", "desert", "snow"),
+    ("apple", "pear", "lemon", "mango", "plum", "peach"),
+    ("shirt", "boot", "coat", "dress", "scarf", "glove"),
+    ("oak", "pine", "birch", "maple", "beech", "elm"),
+)
+
+Classes = Annotated[list[Name], Field(min_length=2, max_length=26)]
+Features = Annotated[list[Exact], Field(min_length=1, max_length=64)]
+
+
+def draw_classes(draw: Draw, count: int) -> list[str]:
+    return draw.sample(draw.pick(*_GROUPS), count)
+
+
+def check_classes(classes: Sequence[str], count: int, what: str, label: str = "") -> None:
+    if len(set(classes)) < len(classes):
+        raise ValueError("The classes must have different names")
+    if len(classes) != count:
+        raise ValueError(f"There are {len(classes)} classes but {count} {what}. Give one for each class")
+    if label and label not in classes:
+        raise ValueError(f"The label '{label}' is not one of the classes: {', '.join(classes)}")
+
+
+class Scored(Givens):
+    """One sample's scores, and its true class."""
+
+    scores: list[Exact]
+    classes: Cosmetic[Classes]
+    label: Cosmetic[Name]
+
+    @model_validator(mode="after")
+    def _one_score_per_class(self) -> Self:
+        check_classes(self.classes, len(self.scores), "scores", self.label)
+        return self
+
+    @property
+    def true(self) -> int:
+        return self.classes.index(self.label)
+
+    def shown(self) -> Block:
+        return table(["Class", *self.classes], [["Score $s$", *self.scores]])
+
+
+def score_lines(
+    classes: Sequence[str],
+    weights: Sequence[Sequence[Real]],
+    biases: Sequence[Real],
+    x: Sequence[Real],
+    scores: Sequence[Real],
+) -> str:
+    """Each class's score, worked out."""
+    return "\n".join(
+        f"- {name}: ${products(row, x)}{terms([0, bias])[1:]} = {num(score)}$"
+        for name, row, bias, score in zip(classes, weights, biases, scores)
+    )
+
+
+def linear_text(coefficients: Sequence[Real], symbols: Sequence[str]) -> str:
+    """A linear expression as it is written on a board, in LaTeX. The constant's symbol is empty."""
+    pieces = []
+    for value, symbol in zip(coefficients, symbols, strict=True):
+        size = "" if abs(value) == 1 and symbol else num(abs(value))
+        if value:
+            pieces.append(f"{'-' if value < 0 else '+'} {f'({size})' if '/' in size and symbol else size}{symbol}")
+    return " ".join(pieces).removeprefix("+ ") or "0"

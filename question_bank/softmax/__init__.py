@@ -1,0 +1,1 @@
+"""From scores to probabilities, the cross-entropy loss and its gradient."""
