@@ -1,0 +1,1 @@
+"""The pinhole camera and optical flow."""

@@ -1,0 +1,1 @@
+"""Patches, tokens and attention."""

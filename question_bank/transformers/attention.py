@@ -1,0 +1,128 @@
+"""Dot-product attention by hand."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Annotated
+
+from question_bank.linear_classifier._classes import Features
+from question_bank.softmax._working import power_lookups
+from quizgen.authoring import (
+    Block,
+    Draw,
+    Field,
+    Follows,
+    Givens,
+    Grid,
+    Question,
+    Real,
+    Step,
+    factor,
+    matrix,
+    num,
+    side_by_side,
+    template,
+    terms,
+    vec,
+)
+from quizgen.solvers.algebra import matmul
+from quizgen.solvers.attention import Attention, attend
+from quizgen.solvers.softmax import softmax
+
+FORMULAS = {"Attention": r"\mathrm{softmax}(Q K^\top / \sqrt{d}) \, V"}
+NO_ROOT = "Did not divide by the square root of d."
+Tokens = Annotated[list[Features], Field(min_length=1, max_length=12)]
+
+
+class Head(Givens):
+    Q: Tokens
+    K: Tokens
+    V: Tokens
+    scaled: bool = True
+
+
+def draw_head(draw: Draw) -> Head:
+    queries, keys, length = draw.by_difficulty((1, 2, 2), (1, 3, 4), (2, 3, 4))
+    return Head(
+        Q=draw.matrix(queries, length, 0, 2),
+        K=draw.matrix(keys, length, -1, 2 if length == 2 else 1),
+        V=draw.matrix(keys, 2, 0, 4),
+        scaled=draw.difficulty != "easy",
+    )
+
+
+@template("transformers/attention", title="Attention by hand", draw=draw_head, formulas=FORMULAS, calculator=True)
+def attention(given: Head, step: Step) -> Question:
+    result, length = attend(given.Q, given.K, given.V, given.scaled, step), len(given.K[0])
+    irrational = isinstance(result.divisor, float)
+
+    def weigh(scores: Sequence[Sequence[Real]]) -> list[list[Real]]:
+        return [softmax(row).probabilities for row in scores]
+
+    scores: dict[str, list[list[Real]]] = {
+        NO_ROOT: result.products,
+        "Divided by d, not by its square root.": [[cell / length for cell in row] for row in result.products],
+    }
+    if not given.scaled:
+        scores = {"Scaled the scores, though this layer does not.": attend(given.Q, given.K, given.V, True).scores}
+    weights = {name: weigh(wrong) for name, wrong in scores.items()}
+    weights["Used the scores as weights, without the softmax."] = result.scores
+    weights["Gave all the weight to the best key."] = [
+        [Fraction(cell == max(row), row.count(max(row))) for cell in row] for row in result.scores
+    ]
+    formula = r"Q K^\top / \sqrt{d}" if given.scaled else r"Q K^\top"
+    return Question(
+        f"An attention head has these queries, keys and values, one per row. Its scores are $S = {formula}$, "
+        + (f"where $d = {length}$ is the length of a key. " if given.scaled else "without scaling. ")
+        + "A softmax over each row of $S$ gives the weights $A$.",
+        side_by_side(matrix(given.Q, "Q"), matrix(given.K, "K"), matrix(given.V, "V")),
+        parts=[
+            Grid("scores", "Compute the scores $S$.", result.scores, places=2 if irrational else None, mistakes=scores),
+            Grid(
+                "weights",
+                "Compute the weights $A$.",
+                result.weights,
+                places=2,
+                proportion=True,
+                mistakes=weights,
+                follows=Follows("scores", by=weigh),
+            ),
+            Grid(
+                "output",
+                "Compute the head's output $AV$.",
+                result.output,
+                places=2,
+                mistakes={name: matmul(wrong, given.V) for name, wrong in weights.items()},
+                follows=Follows("weights", by=lambda own: matmul(own, given.V)),
+            ),
+        ],
+        solution=[block for index in range(len(given.Q)) for block in _working(given, result, index)],
+        must_catch=[NO_ROOT] if given.scaled else [],
+        flaws={
+            "A query treats all keys alike.": any(len(set(row)) == 1 for row in result.scores),
+            "A query's scores are awkward.": any(
+                not 0 <= max(row) <= 4 or max(row) - min(row) > 3 for row in result.scores
+            ),
+            "A column of V is constant.": any(len(set(column)) == 1 for column in zip(*given.V)),
+        },
+        lookups=power_lookups(*result.rows) | ({rf"\sqrt{{{length}}}": result.divisor} if irrational else {}),
+        room=3 + 2 * min(len(given.Q), 3),
+    )
+
+
+def _working(given: Head, result: Attention, index: int) -> list[Block]:
+    row = result.rows[index]
+    mixed = " + ".join(rf"{num(weight, 4)} \cdot {vec(value)}" for weight, value in zip(row.probabilities, given.V))
+    return [
+        f"**Query {index + 1}.** " * (len(given.Q) > 1)
+        + f"The dot products of ${vec(given.Q[index])}$ with the keys are ${vec(result.products[index])}$. "
+        + (
+            rf"Dividing by $\sqrt{{d}} = {num(result.divisor)}$ gives the scores ${vec(result.scores[index])}$."
+            if given.scaled
+            else "These are the scores."
+        ),
+        f"Subtracting ${factor(row.shift)}$ from each leaves the softmax as it is. "
+        * bool(row.shift)
+        + rf"The powers of $e$ sum to ${terms(row.powers, 4)} \approx {num(row.total, 4)}$. "
+        f"Dividing each by the sum gives the weights ${vec(row.probabilities, 2)}$.",
+        rf"The output is ${mixed} \approx {vec(result.output[index], 2)}$.",
+    ]
