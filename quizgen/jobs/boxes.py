@@ -6,8 +6,9 @@ from decimal import Decimal
 from msgspec.structs import replace
 
 from quizgen.jobs.refusals import Refusal
-from quizgen.marking.answers import LONGEST_ANSWER, as_text
-from quizgen.questions.posed import ChoicePart, NumericPart, Part, SequencePart, Variant
+from quizgen.marking.answers import LONGEST_ANSWER, as_text, left_empty, read_answer
+from quizgen.marking.arithmetic import Unreadable
+from quizgen.questions.posed import ChoicePart, NumericPart, Part, SequencePart, Variant, WrittenPart
 from quizgen.quizzes.quiz import Item
 
 
@@ -50,3 +51,14 @@ def answer_in(part: Part, boxes: Sequence[str]) -> str:
     if max(len(text), sum(map(len, boxes))) > LONGEST_ANSWER:
         raise Refusal(f"An answer may have at most {LONGEST_ANSWER:,} characters.")
     return text
+
+
+def doubt(part: Part, boxes: Sequence[str]) -> str:
+    """Why the answer cannot be read, or nothing. The reader settles some spellings by the key, so it gets none."""
+    text, part = answer_in(part, boxes), _keyless_part(part)
+    try:
+        if not isinstance(part, WrittenPart) and not left_empty(text):
+            read_answer(part, text)
+    except Unreadable as why:
+        return str(why)
+    return ""

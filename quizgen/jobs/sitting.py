@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from quizgen.jobs.boxes import answer_in, keyless
+from quizgen.jobs.boxes import doubt, keyless
 from quizgen.jobs.marking import marks
 from quizgen.jobs.refusals import NotFound, NotNow, Refusal
-from quizgen.marking.judging import judge
 from quizgen.marking.marks import PaperMarks
 from quizgen.questions.posed import Part
 from quizgen.quizzes.quiz import Form, Item, Student
@@ -103,6 +102,4 @@ def _parts(items: Sequence[Item]) -> dict[str, Part]:
 
 
 def _doubts(parts: Mapping[str, Part], typed: Boxes) -> dict[str, str]:
-    """The parts must be keyless: the reader settles some spellings by the key, and its doubts would then be hints."""
-    judged = {label: judge(parts[label], answer_in(parts[label], boxes))[0] for label, boxes in typed.items()}
-    return {label: each.note for label, each in judged.items() if each.outcome == "unreadable"}
+    return {label: why for label, boxes in typed.items() if (why := doubt(parts[label], boxes))}

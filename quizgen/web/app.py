@@ -36,9 +36,10 @@ def create_app(service: Service) -> FastAPI:
         openapi_url="/api/v1/openapi.json",
         docs_url=None,
         redoc_url=None,
-        exception_handlers=dict.fromkeys(HANDLED, refuse),
     )
     app.state.service = service
+    for error in HANDLED:
+        app.add_exception_handler(error, refuse)
     for screen in SCREENS:
         app.include_router(screen.router, include_in_schema=False)
     for resource in API:

@@ -32,6 +32,7 @@ class Field:
     label: str
     control: str
     text: str = ""
+    default: str = ""
     hint: str = ""
     required: bool = False
     textual: bool = False
@@ -118,13 +119,10 @@ class GivensForm:
             each.may_be_unknown = {"type": "null"} in described.get("anyOf", ()) and (
                 each.required or default is not None
             )
-            usual = f"If empty: {_written(each, default)}." if default not in (None, [], "", {}) and not members else ""
-            hints = (
-                described.get("description", ""),
-                _HINTS.get(each.control, ""),
-                usual or "Optional." * (not each.required),
-            )
-            each.hint = " ".join(filter(None, (*hints, "Type _ for the unknown." * each.may_be_unknown)))
+            each.default = _written(each, default) if default not in (None, [], {}) and not members else ""
+            form = "One value, or two." if each.pair else _HINTS.get(each.control, "")
+            hints = (described.get("description", ""), form, "Type _ for the unknown." * each.may_be_unknown)
+            each.hint = " ".join(filter(None, hints))
             found.append((each, members))
         return found
 

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from quizgen.jobs.sitting import Answering, Boxes
+from quizgen.questions.errors import QuizgenError
 
 _MOST_IN_A_TRANSACTION = 500
 
@@ -27,14 +28,19 @@ class Saver:
     async def _write(self) -> None:
         while batch := self._waiting[:_MOST_IN_A_TRANSACTION]:
             del self._waiting[: len(batch)]
-            results: list[dict[str, str] | Exception]
-            try:
-                saves = [(token, typed) for token, typed, _ in batch]
-                results = [*await asyncio.wrap_future(self._thread.submit(self._answering.save, saves))]
-            except Exception as error:
-                results = [error] * len(batch)
+            saves = [(token, typed) for token, typed, _ in batch]
+            results = await asyncio.wrap_future(self._thread.submit(self._store, saves))
             for (_, _, stored), result in zip(batch, results):
                 if isinstance(result, Exception):
                     stored.set_exception(result)
                 else:
                     stored.set_result(result)
+
+    def _store(self, saves: list[tuple[str, Boxes]]) -> list[dict[str, str] | Exception]:
+        try:
+            return [*self._answering.save(saves)]
+        except Exception as error:
+            if len(saves) == 1 or isinstance(error, QuizgenError):  # the store itself cannot be used
+                return [error] * len(saves)
+            # A fault that one student's answer sets off must not fail the others' saves.
+            return [result for save in saves for result in self._store([save])]

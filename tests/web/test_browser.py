@@ -79,14 +79,14 @@ def test_browsing_the_catalogue_and_solving_my_numbers(instructor, audit):
 def test_building_an_exam_redrawing_and_downloading(instructor, audit):
     page = instructor
     follow(page, "New quiz")
-    page.get_by_label("Exam").first.check()
+    page.get_by_role("radio", name="Exam").check()
     page.get_by_label("Topic or template").select_option("convolution")
-    page.get_by_label("How many").fill("2")
+    page.get_by_label("How many", exact=True).fill("2")
     press(page, "Add a topic or template")
     page.get_by_label("Topic or template").last.select_option("knn/classify")
-    page.get_by_label("How many").last.fill("1")
+    page.get_by_label("How many", exact=True).last.fill("1")
     page.get_by_label("Points each").last.fill("5")
-    page.get_by_label("Title").fill("Midterm <b>1</b>")
+    page.get_by_label("Title", exact=True).fill("Midterm <b>1</b>")
     page.get_by_label("My class").check()
     page.locator("[name=roster]").set_input_files(
         {"name": "c.csv", "mimeType": "text/csv", "buffer": b"Name,ID\nA,1\nB,1\n"}
@@ -143,10 +143,10 @@ def test_building_an_exam_redrawing_and_downloading(instructor, audit):
 def test_long_work_shows_progress_blocks_nobody_and_can_be_stopped(instructor, server, audit):
     page, before = instructor, server.api("GET", "/quizzes")
     page.goto("/new?pick=all")
-    page.get_by_label("How many").fill("50")
-    page.locator("[name=versions]").fill("10000")
+    page.get_by_label("How many", exact=True).fill("400")
+    page.locator("[name=versions]").fill("400")
     press(page, "Make it")
-    expect(page.locator("#stage")).to_have_text(re.compile(r"Drawing: \d+ of 10000"))
+    expect(page.locator("#stage")).to_have_text(re.compile(r"Drawing: \d+ of \d+"))
     audit(page, "progress")
     meanwhile = server.api("POST", "/quizzes", {"topics": ["cnn-size"], "n": 1})
     press(page, "Stop")

@@ -9,7 +9,8 @@ import quizgen
 from benchmarks import service
 from quizgen.jobs import practice
 from quizgen.jobs.answering import mark_question
-from quizgen.jobs.boxes import answer_in, box_count, keyless
+from quizgen.jobs.boxes import answer_in, box_count, doubt, keyless
+from quizgen.jobs.deleting import delete
 from quizgen.questions.posed import key_text
 
 
@@ -71,8 +72,6 @@ def test_a_renewed_link_keeps_the_answers_and_erasing_takes_both(server, student
         with closing(sqlite3.connect(server.db)) as store:
             return re.findall(r"said-by-(\w+)", "".join(store.iterdump()))
 
-    from quizgen.jobs.deleting import delete
-
     assert not any("Old copies" in notice for notice in delete(quiz.papers[0], apply=True, db=server.db).notices)
     assert student.get(new).status_code == 404 and stored() == ["bo"]
     server.api("DELETE", f"/quizzes/{quiz.code}")
@@ -91,9 +90,9 @@ def test_the_key_typed_into_the_boxes_is_right_for_every_template(catalogue):
         texts = []
         for part in variant.question.parts:
             between = "[ ×,;]+" if hasattr(part, "tolerance") else " → " if part.kind == "sequence" else ", "
-            texts.append(
-                answer_in(part, re.split(between, key_text(part)) if box_count(part) > 1 else [key_text(part)])
-            )
+            boxes = re.split(between, key_text(part)) if box_count(part) > 1 else [key_text(part)]
+            assert doubt(part, boxes) == "", template.id
+            texts.append(answer_in(part, boxes))
         assert {each.outcome for each in mark_question(variant, texts, templates=catalogue)} <= {"right", "written"}, (
             template.id
         )

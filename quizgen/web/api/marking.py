@@ -101,7 +101,7 @@ def record_responses(service: Served, found: Whole, sent: Responses) -> Marks:
         paper = outline(sent.paper, db=service.db)
     if paper.quiz.code != found.code or paper.code == found.code:
         raise FieldError("paper", f"The quiz {found.code} has no paper {paper.code}.")
-    student = sent.student and Student(sent.student.name, sent.student.id)
+    student = Student(sent.student.name, sent.student.id) if sent.student else None
     try:
         with blaming("answers"):
             marked = marking.record_responses(

@@ -134,7 +134,7 @@ def _options(service: Service, order: Order) -> dict[str, Any]:
     return options | {
         "topic": order.topics,
         "template": order.templates,
-        "roster": order.roster and [*_students(order.roster)],
+        "roster": [*_students(order.roster)] if order.roster else None,
     }
 
 

@@ -18,8 +18,8 @@ _SECONDS_BEFORE_PROGRESS = 1.0
 _KINDS = {
     "all-papers": "All papers, in one file to print",
     "all-feedback": "All feedback sheets, in one file to print",
-    "papers": "All of these, as a zip",
-    "keys": "All of these, as a zip",
+    "papers": "Everything here, as a zip",
+    "keys": "Everything here, as a zip",
     "class-key": "Class key",
     "marking-sheets": "Marking sheets",
     "sign-in": "Sign-in list",
@@ -79,7 +79,7 @@ def download(service: Served, id: str, number: int) -> Response:
 def _sides(task: Task, done: Done) -> dict[str, dict[str, list[dict[str, str]]]]:
     """For `papers` and for `keys`: the files about the whole class, and those for one paper each."""
     sides: dict[str, dict[str, list[dict[str, str]]]] = {}
-    for number, file in enumerate(done.files):
+    for number, file in sorted(enumerate(done.files), key=lambda pair: (pair[1].suffix == ".zip", pair[1].name)):
         side = "papers" if file.parent.name == "papers" or file.name.startswith("papers-") else "keys"
         single = _kind(file, _ONE_EACH)
         size = file.stat().st_size
