@@ -65,7 +65,7 @@ def draw_photo(draw: Draw) -> Photo:
 def distance(given: Photo) -> Question:
     h, pitch, thing, lens = given.image_height, given.pixel_size, given.thing, given.focal_length
     f = focal_pixels(lens, pitch) if pitch else lens
-    unit = f"mm and square pixels ${num(pitch)}$ µm wide" if pitch else "pixels"
+    unit = f"mm. Its pixels are squares ${num(pitch)}$ µm wide" if pitch else "pixels"
     text = (
         f"A pinhole camera has a focal length of ${num(lens)}$ {unit}. In a photo, an upright {thing}, parallel to the "
         f"image plane, is ${num(h)}$ pixels tall. Distances are measured along the optical axis."
@@ -81,7 +81,9 @@ def distance(given: Photo) -> Question:
             "Took a millimetre to be 100 micrometres.": f / 10,
         }
         parts.append(Number("focal_pixels", "What is the focal length in pixels?", f, mistakes=slips))
-        solution.append(rf"In pixels, $f = {factor(lens)} \cdot 1000 / {factor(pitch)} = {num(f)}$.")
+        solution.append(
+            rf"A millimetre is 1000 µm, so in pixels $f = {factor(lens)} \cdot 1000 / {factor(pitch)} = {num(f)}$."
+        )
     if height := given.height:
         z = depth_of(height, h, f)
         text += f" The {thing} is really ${num(height)}$ m tall."

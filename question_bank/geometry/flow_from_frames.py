@@ -95,9 +95,10 @@ def flow_from_frames(given: Frames) -> Question:
             f"= {num(u)}$ pixels per frame."
         )
     return Question(
-        f"The grid shows the brightness around one pixel. In the next frame, that pixel's brightness is ${num(given.later)}$. "
-        "With $x$ to the right and $y$ down, use $I_x = (I(x + 1, y) - I(x - 1, y)) / 2$, and likewise $I_y$. "
-        f"$I_t$ is the later brightness minus the earlier. The optical flow $(u, v)$ there obeys ${CONSTRAINT}$.",
+        f"The grid shows the brightness in one frame. In the next frame, the shaded pixel's brightness is ${num(given.later)}$. "
+        "With $x$ to the right and $y$ down, use $I_x = (I(x + 1, y) - I(x - 1, y)) / 2$, and likewise for $I_y$. "
+        "For $I_t$, take the later brightness minus the earlier. "
+        f"The optical flow $(u, v)$ there, in pixels per frame, obeys ${CONSTRAINT}$.",
         matrix(patch, shaded=[(1, 1)]),
         parts=[
             Vector(

@@ -13,6 +13,7 @@ from quizgen.authoring import (
     Givens,
     Grid,
     Question,
+    Real,
     Vector,
     factor,
     matrix,
@@ -54,9 +55,9 @@ def optical_flow(given: Pixels) -> Question:
     result, fitted = shared_flow(xs, ys, changes), len(xs) > 2
     ((a, b), (c, d)), (p, q), (u, v) = result.system, result.right, result.flow
     parts: list[AnyPart] = []
-    solution: list[Block] = ["Each pixel gives one linear equation:"]
+    solution: list[Block] = ["Each pixel gives one linear equation, $I_x u + I_y v = -I_t$:"]
     if fitted:
-        slips = {
+        slips: dict[str, list[list[Real]]] = {
             "Left out the mixed products.": [[a, 0], [0, d]],
             "Summed the derivatives before multiplying.": [[sum(i) * sum(j) for j in (xs, ys)] for i in (xs, ys)],
             "Swapped the two columns of derivatives.": [[d, b], [b, a]],
@@ -64,8 +65,9 @@ def optical_flow(given: Pixels) -> Question:
         prompt = r"The matrix $A$ has one row $(I_x, I_y)$ for each pixel. Compute $A^\top A$."
         parts.append(Grid("normal_matrix", prompt, result.system, mistakes=slips))
         solution = [
-            r"The least-squares flow solves $A^\top A \, (u, v)^\top = -A^\top I_t$. Each entry is a sum over the pixels, "
-            rf"for instance $\sum I_x I_y = {products(xs, ys)} = {num(b)}$.",
+            r"With one row $(I_x, I_y)$ of $A$ for each pixel, the least-squares flow solves $A^\top A \, (u, v)^\top = -A^\top I_t$. Each entry is a sum over the pixels, "
+            rf"for instance $\sum I_x I_y = {products(xs, ys)} = {num(b)}$ "
+            rf"and $-\sum I_x I_t = -({products(xs, changes)}) = {num(p)}$.",
             side_by_side(matrix(result.system, r"A^\top A"), matrix([[p], [q]], r"-A^\top I_t")),
         ]
     parts.append(
@@ -73,7 +75,7 @@ def optical_flow(given: Pixels) -> Question:
             "flow",
             "Find the flow that minimises the sum of $(I_x u + I_y v + I_t)^2$ over the pixels."
             if fitted
-            else "Find the flow.",
+            else "Find the flow $(u, v)$.",
             result.flow,
             labels=["$u$", "$v$"],
             mistakes={
@@ -89,7 +91,7 @@ def optical_flow(given: Pixels) -> Question:
     determinant = factor(result.determinant)
     solution += [
         "\n".join(f"- ${linear_text(row, 'uv')} = {num(value)}$" for row, value in zip(result.system, result.right)),
-        f"The first gives $u = {num(u)}$. Putting that into the second gives $v = {num(v)}$."
+        f"The first gives $u = {num(u)}$. The second then gives $v = {num(v)}$."
         if not b
         else rf"The determinant is ${_cross(a, d, b, c)} = {num(result.determinant)}$. By Cramer's rule, "
         f"$u = ({_cross(p, d, b, q)}) / {determinant} = {num(u)}$ and $v = ({_cross(a, q, p, c)}) / {determinant} = {num(v)}$.",

@@ -83,7 +83,7 @@ def linear_text(coefficients: Sequence[Real], symbols: Sequence[str]) -> str:
     """A linear expression as it is written on a board, in LaTeX. The constant's symbol is empty."""
     pieces = []
     for value, symbol in zip(coefficients, symbols, strict=True):
-        size = "" if abs(value) == 1 and symbol else num(abs(value))
+        size = "" if value in (1, -1) and symbol else num(value).removeprefix("-")
         if value:
             pieces.append(f"{'-' if value < 0 else '+'} {f'({size})' if '/' in size and symbol else size}{symbol}")
     return " ".join(pieces).removeprefix("+ ") or "0"

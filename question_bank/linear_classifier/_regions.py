@@ -11,7 +11,7 @@ _REACH = 4
 
 def regions(classes: Sequence[str], lines: Sequence[Line], centre: Sequence[Real]) -> list[Block]:
     """Two classes have one line, through `centre`. Three have the lines 1-2, 2-3 and 3-1, which meet there."""
-    if max(abs(value) for value in centre) > 1000:  # the axes' labels would collide
+    if not all(-1000 <= value <= 1000 for value in centre):  # the axes' labels would collide
         return []
     x, y = map(float, centre)
 

@@ -68,7 +68,8 @@ def decision_boundary(given: Plane) -> Question:
     parts: list[AnyPart] = [
         Vector(
             "line",
-            f"Write the boundary between {classes[0]} and {classes[1]} as ${form}$.",
+            f"The boundary between {classes[0]} and {classes[1]} lies on the line ${form}$. Find "
+            + ("$m$ and $c$." if line.w2 else "$c$."),
             line.explicit,
             labels=["$m$", "$c$"] if line.w2 else ["$c$"],
             mistakes={
@@ -99,7 +100,7 @@ def decision_boundary(given: Plane) -> Question:
         parts.append(Vector("corner", prompt, corner, labels=["$x_1$", "$x_2$"], mistakes=slips, weight=2))
         solution.append(
             f"Where all three regions meet, also $f_2 - f_3 = {_equation(lines[1])}$. "
-            f"The two equations together give $(x_1, x_2) = {vec(corner)}$."
+            f"Putting in ${solved}$ gives ${_substituted(lines[1], line)}$, and so $(x_1, x_2) = {vec(corner)}$."
         )
         solution += regions(classes, lines, corner)
     return Question(
@@ -110,6 +111,14 @@ def decision_boundary(given: Plane) -> Question:
         flaws={"The line passes through the origin.": not line.b, "A score is constant.": not all(map(any, given.W))},
         room=4,
     )
+
+
+def _substituted(line: Line, solved: Line) -> str:
+    """The equation of `line` in one unknown, once the other is taken from `solved`."""
+    if not solved.w2:
+        return _equation(Line(Fraction(0), line.w2, line.b + line.w1 * solved.explicit[0]))
+    slope, intercept = solved.explicit
+    return _equation(Line(line.w1 + line.w2 * slope, Fraction(0), line.b + line.w2 * intercept))
 
 
 def _equation(line: Line) -> str:

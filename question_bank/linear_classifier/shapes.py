@@ -34,9 +34,9 @@ class Task(Givens):
 
 
 def draw_task(draw: Draw) -> Task:
-    height, width = draw.sample((8, 10, 12, 16, 20, 24, 28, 32, 40, 48, 64), 2)
+    height, width = draw.sample((*range(8, 33, 2), 15, 25, 36, 40, 48, 50, 60, 64), 2)
     image = (height, height, 1) if draw.difficulty == "easy" else (height, width, draw.pick(3, 3, 4))
-    classes = draw.pick(*range(4, 13), 15, 20, 25, 40, 50, 100)
+    classes = draw.pick(*range(3, 21), 24, 25, 26, 30, 36, 40, 50, 100)
     if draw.difficulty == "hard":
         return Task(image=image, parameters=parameter_count(prod(image), classes))
     return Task(image=image, classes=classes)
@@ -55,7 +55,7 @@ def shapes(given: Task) -> Question:
         "Counted the bias as an entry of the image vector.": length + 1,
     }
     parts: list[AnyPart] = [
-        Number("length", "How many entries has $x$?", length, mistakes=lengths),
+        Number("length", "How many entries does $x$ have?", length, mistakes=lengths),
         Shape(
             "shape",
             "Give the shape of $W$, as rows × columns.",
@@ -80,7 +80,7 @@ def shapes(given: Task) -> Question:
             "Left out the channels.": parameter_count(height * width, classes),
         }
         follows = Follows("shape", by=lambda shape: parameter_count(shape[1], shape[0]))
-        prompt = "How many parameters has the classifier, biases included?"
+        prompt = "How many parameters does the classifier have, biases included?"
         parts.append(Number("parameters", prompt, count, mistakes=mistakes, follows=follows))
         solution.append(
             rf"With one bias per class, there are ${classes} \cdot {length} + {classes} = {count}$ parameters."

@@ -60,6 +60,10 @@ def draw_journey(draw: Draw) -> Journey:
     return Journey(W=weights, b=biases, x=x, direction=direction, classes=draw_classes(draw, count))
 
 
+def _rounded(time: Fraction) -> str:
+    return f"= {num(time)}" if (100 * time).denominator == 1 else rf"\approx {num(time, 2)}"
+
+
 @template("linear-classifier/tipping-point", title="When the prediction changes", draw=draw_journey, formulas=SCORES)
 def tipping_point(given: Journey) -> Question:
     classes = given.classes
@@ -108,10 +112,10 @@ def tipping_point(given: Journey) -> Question:
             f"{', '.join(moving)}. Only a score that grows faster than the leader's can draw level with it:",
             "\n".join(
                 f"- {classes[index]}: $t = ({num(now[leader])} - {factor(now[index])}) / "
-                rf"({num(rates[index])} - {factor(rates[leader])}) {'=' if (100 * time).denominator == 1 else '≈'} {num(time, 2)}$"
+                rf"({num(rates[index])} - {factor(rates[leader])}) {_rounded(time)}$"
                 for index, time in change.times.items()
             ),
-            f"The prediction first changes at $t = {num(change.time, 2)}$, to {classes[rival]}.",
+            f"The prediction first changes at $t {_rounded(change.time)}$, to {classes[rival]}.",
         ],
         answers={"label": classes[leader], "new_label": classes[rival]},
         flaws={"A class has no weights.": not all(map(any, given.W))},

@@ -17,7 +17,7 @@ NO_EXP = "Divided the scores by their sum, without exponentiating."
 def working(classes: Sequence[str], result: Softmax) -> list[Block]:
     """From the scores to the probabilities."""
     exponent = "s - t" if result.shift else "s"
-    rows = [
+    rows: list[list[Real | str]] = [
         [f"${exponent}$", *result.exponents],
         [f"$e^{{{exponent}}}$", *(f"${num(power, 4)}$" for power in result.powers)],
         ["$p$", *(f"${num(probability, PLACES)}$" for probability in result.probabilities)],

@@ -98,7 +98,7 @@ def batch_loss(given: Batch, step: Step) -> Question:
                 "Compute the mean loss of the batch.",
                 average,
                 places=PLACES,
-                mistakes={name: mean(values) for name, values in slips.items() if abs(mean(values) - mean(each)) > 1e-9}
+                mistakes={name: mean(values) for name, values in slips.items()}
                 | {"Added the losses, without dividing by their number.": sum(each)},
                 follows=Follows("losses", by=mean),
                 within=(0, None),

@@ -26,7 +26,9 @@ from quizgen.authoring import (
 )
 from quizgen.solvers.softmax import score_gradient, weight_gradient
 
-FORMULAS = {"Gradient of the cross-entropy loss": r"\partial L / \partial s_k = p_k - [k = y]"}
+FORMULAS = {
+    "Gradient of the cross-entropy loss": r"\partial L / \partial s_y = p_y - 1, \quad \partial L / \partial s_k = p_k \; (k \ne y)"
+}
 
 
 class Prediction(Givens):
@@ -110,11 +112,11 @@ def gradient(given: Prediction) -> Question:
             ]
     return Question(
         (
-            f"A classifier computes the scores $s = Wx + b$ for $x = {vec(x)}$. "
+            f"A classifier computes the scores $s = Wx + b$ for $x = {vec(x)}$, with one row of $W$ per class. "
             if x
             else "A classifier computes scores $s$. "
         )
-        + rf"The softmax turns them into these probabilities. The true class $y$ is {given.label}, and the loss is $L = -\ln p_y$.",
+        + rf"The softmax turns the scores into these probabilities. The true class $y$ is {given.label}, and the loss is $L = -\ln p_y$.",
         table(["Class", *classes], [["Probability $p$", *p]]),
         parts=parts,
         solution=solution,

@@ -18,7 +18,11 @@ from quizgen.solvers.softmax import softmax, surprise
 
 def draw_scored(draw: Draw) -> Scored:
     classes = draw_classes(draw, draw.by_difficulty(3, 4, 4))
-    halves = draw.sample(range(-2, 7, 2) if draw.difficulty == "easy" else range(-2, 6), len(classes))
+    if draw.difficulty == "easy":
+        top = draw.integer(1, 6)
+        scores = draw.shuffled([Fraction(top), *draw.vector(2, top - 4, top - 1)])
+        return Scored(scores=scores, classes=classes, label=draw.pick(*classes))
+    halves = draw.sample(range(-2, 6), len(classes))
     # Hard scores are too large for a calculator, until the maximum is subtracted.
     offset = 50 * draw.integer(6, 40) if draw.difficulty == "hard" else 0
     return Scored(scores=[offset + Fraction(half, 2) for half in halves], classes=classes, label=draw.pick(*classes))

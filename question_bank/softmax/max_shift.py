@@ -5,7 +5,7 @@ from math import exp
 
 from question_bank.linear_classifier._classes import Scored, draw_classes
 from question_bank.softmax._working import FORMULAS, PLACES, log_lookups, power_lookups
-from quizgen.authoring import AnyPart, Draw, Follows, Number, Question, Step, Vector, num, template, terms, vec
+from quizgen.authoring import AnyPart, Draw, Follows, Number, Question, Real, Step, Vector, num, template, terms, vec
 from quizgen.solvers.softmax import softmax
 
 LOG_SUM = r"\ln \sum_j e^{s_j}"
@@ -71,7 +71,7 @@ def max_shift(given: Extreme, step: Step) -> Question:
     lookups = power_lookups(result)
     if given.ask_log_sum:
         rest = result.log_sum - top
-        mistakes = {
+        mistakes: dict[str, Real] = {
             "Did not add the shift back.": rest,
             "Gave the largest score alone.": top,
             "Added the sum of the powers, without taking its logarithm.": top + total,

@@ -44,11 +44,11 @@ class Goal(Givens):
 
 def draw_goal(draw: Draw) -> Goal:
     rivals = draw.by_difficulty(1, 2, 2)
-    others = draw.shuffled([draw.decimal(1, 3, 0.25 if rivals == 1 else 0.5), *draw.vector(rivals - 1, -1, 3, 0.5)])
+    others = draw.shuffled([draw.decimal(1, 5, 0.1 if rivals == 1 else 0.5), *draw.vector(rivals - 1, -1, 3, 0.5)])
     classes = draw_classes(draw, rivals + 1)
     if draw.difficulty == "hard":
-        return Goal(others=others, classes=classes, loss=draw.decimal(0.3, 1.2))
-    probability = Fraction(draw.pick(20, 25, 30, 35, 40, 45, 55, 60, 65, 70, 75, 80, 85, 90, 95), 100)
+        return Goal(others=others, classes=classes, loss=draw.decimal(0.3, 1.2, 0.05))
+    probability = Fraction(50 + 5 * draw.nonzero(-8, 9), 100)
     return Goal(others=others, classes=classes, probability=probability)
 
 
@@ -74,7 +74,7 @@ def needed(given: Goal, step: Step) -> Question:
                 "score",
                 rf"The true class is {name}, with probability $p$. For which $s$ is the loss $-\ln p$ equal to ${num(given.loss)}$?"
                 if given.loss
-                else f"For which $s$ has {name} the probability ${num(p)}$?",
+                else f"Which score $s$ gives {name} a probability of ${num(p)}$?",
                 result.score,
                 places=2,
                 mistakes={
@@ -97,7 +97,7 @@ def needed(given: Goal, step: Step) -> Question:
             rf"{num(total, 4)} \cdot {factor(p)} / {factor(1 - p)} \approx {num(result.power, 4)}$.",
             rf"So $s = {f'{num(shift)} + ' * bool(shift)}\ln {num(result.power, 4)} \approx {num(result.score, 2)}$.",
         ],
-        flaws={"The score is nearly 0.": abs(result.score) < 0.1},
+        flaws={"The score is nearly 0.": -0.1 < result.score < 0.1},
         lookups=lookups | log_lookups(p, 1 - p, total, total + 1),
         room=4,
     )

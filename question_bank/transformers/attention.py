@@ -6,6 +6,7 @@ from typing import Annotated
 
 from question_bank.linear_classifier._classes import Features
 from question_bank.softmax._working import power_lookups
+from question_bank.transformers._formulas import FORMULAS
 from quizgen.authoring import (
     Block,
     Draw,
@@ -19,17 +20,19 @@ from quizgen.authoring import (
     factor,
     matrix,
     num,
+    products,
     side_by_side,
     template,
     terms,
     vec,
 )
-from quizgen.solvers.algebra import matmul
+from quizgen.solvers.algebra import matmul, transpose
 from quizgen.solvers.attention import Attention, attend
 from quizgen.solvers.softmax import softmax
 
-FORMULAS = {"Attention": r"\mathrm{softmax}(Q K^\top / \sqrt{d}) \, V"}
 NO_ROOT = "Did not divide by the square root of d."
+# Printed whole, since the powers of the scores alone would show what the scores are.
+TABLE = softmax([Fraction(halves, 2) for halves in range(-4, 5)])
 Tokens = Annotated[list[Features], Field(min_length=1, max_length=12)]
 
 
@@ -43,9 +46,9 @@ class Head(Givens):
 def draw_head(draw: Draw) -> Head:
     queries, keys, length = draw.by_difficulty((1, 2, 2), (1, 3, 4), (2, 3, 4))
     return Head(
-        Q=draw.matrix(queries, length, 0, 2),
-        K=draw.matrix(keys, length, -1, 2 if length == 2 else 1),
-        V=draw.matrix(keys, 2, 0, 4),
+        Q=[draw.shuffled([Fraction(1), *draw.vector(length - 1, -1, 2)]) for _ in range(queries)],
+        K=draw.matrix(keys, length, -1, 1),
+        V=transpose([list(map(Fraction, draw.sample(range(5), keys))) for _ in range(2)]),
         scaled=draw.difficulty != "easy",
     )
 
@@ -99,12 +102,10 @@ def attention(given: Head, step: Step) -> Question:
         must_catch=[NO_ROOT] if given.scaled else [],
         flaws={
             "A query treats all keys alike.": any(len(set(row)) == 1 for row in result.scores),
-            "A query's scores are awkward.": any(
-                not 0 <= max(row) <= 4 or max(row) - min(row) > 3 for row in result.scores
-            ),
-            "A column of V is constant.": any(len(set(column)) == 1 for column in zip(*given.V)),
+            "A query's scores are awkward.": any(not 0 <= max(row) <= 2 or min(row) < -2 for row in result.scores),
+            "Two tokens are the same.": any(rows.count(row) > 1 for rows in (given.Q, given.K) for row in rows),
         },
-        lookups=power_lookups(*result.rows) | ({rf"\sqrt{{{length}}}": result.divisor} if irrational else {}),
+        lookups=power_lookups(TABLE, *result.rows) | ({rf"\sqrt{{{length}}}": result.divisor} if irrational else {}),
         room=3 + 2 * min(len(given.Q), 3),
     )
 
@@ -114,7 +115,8 @@ def _working(given: Head, result: Attention, index: int) -> list[Block]:
     mixed = " + ".join(rf"{num(weight, 4)} \cdot {vec(value)}" for weight, value in zip(row.probabilities, given.V))
     return [
         f"**Query {index + 1}.** " * (len(given.Q) > 1)
-        + f"The dot products of ${vec(given.Q[index])}$ with the keys are ${vec(result.products[index])}$. "
+        + f"The query's dot product with the first key is ${products(given.Q[index], given.K[0])} = {num(result.products[index][0])}$. "
+        + f"With each key in turn, it gives ${vec(result.products[index])}$. "
         + (
             rf"Dividing by $\sqrt{{d}} = {num(result.divisor)}$ gives the scores ${vec(result.scores[index])}$."
             if given.scaled
@@ -122,7 +124,7 @@ def _working(given: Head, result: Attention, index: int) -> list[Block]:
         ),
         f"Subtracting ${factor(row.shift)}$ from each leaves the softmax as it is. "
         * bool(row.shift)
-        + rf"The powers of $e$ sum to ${terms(row.powers, 4)} \approx {num(row.total, 4)}$. "
-        f"Dividing each by the sum gives the weights ${vec(row.probabilities, 2)}$.",
+        + rf"Raise $e$ to each score, and add: ${terms(row.powers, 4)} \approx {num(row.total, 4)}$. "
+        f"Dividing each power by the sum gives the weights ${vec(row.probabilities, 4)}$.",
         rf"The output is ${mixed} \approx {vec(result.output[index], 2)}$.",
     ]

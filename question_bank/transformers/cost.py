@@ -1,5 +1,6 @@
 """How much work self-attention takes."""
 
+from question_bank.transformers._formulas import FORMULAS
 from quizgen.authoring import AnyPart, Draw, Follows, Givens, Number, Positive, Question, plural, template
 from quizgen.solvers.attention import attention_cost
 
@@ -27,7 +28,7 @@ def draw_layer(draw: Draw) -> Layer:
     )
 
 
-@template("transformers/cost", title="The cost of self-attention", draw=draw_layer)
+@template("transformers/cost", title="The cost of self-attention", draw=draw_layer, formulas=FORMULAS)
 def cost(given: Layer) -> Question:
     tokens, width, heads, reach = given.tokens, given.width, given.heads, given.window or given.tokens
     result = attention_cost(tokens, width, heads, reach)
@@ -35,12 +36,12 @@ def cost(given: Layer) -> Question:
     parts: list[AnyPart] = [
         Number(
             "head_width",
-            "How long is a query in one head?",
+            "How many entries does a query have in one head?",
             each,
             mistakes={
                 "Gave every head the full length of a token.": width,
                 "Multiplied by the number of heads.": width * heads,
-                "Shared a head's length among query, key and value.": each // 3,
+                "Shared a head's length among query, key and value.": None if each % 3 else each // 3,
             },
         ),
         Number(
@@ -82,7 +83,7 @@ def cost(given: Layer) -> Question:
             rf"$2 \cdot {weights} \cdot {each} = {result.macs}$ multiply-accumulates."
         )
     scope = (
-        f"The tokens are split into separate windows of {reach}. Each attends to every token of its own window"
+        f"The tokens are split into separate windows of {plural(reach, 'token')}. Each attends to every token of its own window"
         if given.window
         else "Each token attends to every token"
     )

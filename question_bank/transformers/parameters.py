@@ -34,8 +34,8 @@ class Encoder(Givens):
 
 
 def draw_encoder(draw: Draw) -> Encoder:
-    heads = draw.pick(2, 3, 4, 5, 6, 8)
-    width = heads * draw.pick(8, 10, 12, 16, 20, 24, 32, 64)
+    heads = draw.pick(2, 3, 4, 5, 6, 8, 10, 12)
+    width = heads * draw.pick(4, 5, 6, 8, 10, 12, 15, 16, 20, 24, 25, 30, 32, 40, 48, 50, 64)
     return Encoder(
         width=width,
         heads=heads,
@@ -59,7 +59,7 @@ def parameters(given: Encoder) -> Question:
     parts: list[AnyPart] = [
         Number(
             "attention",
-            "How many parameters has one self-attention layer?",
+            "How many parameters does the self-attention layer have?",
             count.attention,
             mistakes={
                 biases: other.attention,
@@ -82,7 +82,7 @@ def parameters(given: Encoder) -> Question:
             "Gave every head an MLP of its own.": count.mlp * heads,
             "Gave both layers as many biases as there are hidden units.": 2 * (d + bias) * hidden,
         }
-        parts.append(Number("mlp", "How many parameters has one MLP?", count.mlp, mistakes=mistakes))
+        parts.append(Number("mlp", "How many parameters does the MLP have?", count.mlp, mistakes=mistakes))
         solution.append(
             rf"The MLP has $({d} \cdot {hidden}{f' + {hidden}' * bias}) + ({hidden} \cdot {d}{f' + {d}' * bias}) = {count.mlp}$."
         )
@@ -92,7 +92,8 @@ def parameters(given: Encoder) -> Question:
             Number(
                 "total",
                 "A block has one such attention layer, one MLP and two layer norms. Each norm learns a scale and a shift for "
-                f"each entry of a token. How many parameters has an encoder of {plural(blocks, 'block')}, with no other layers?",
+                f"each entry of a token. An encoder has {plural(blocks, 'block')}, which share no weights, and no other layers. "
+                "How many parameters does it have?",
                 total,
                 mistakes={
                     "Counted one block only.": count.total,

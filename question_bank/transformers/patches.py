@@ -1,6 +1,6 @@
 """From an image to a vision transformer's tokens."""
 
-from quizgen.authoring import AnyPart, Draw, Follows, Givens, Number, Positive, Question, dims, plural, template
+from quizgen.authoring import AnyPart, Draw, Follows, Givens, Number, Positive, Question, dims, plural, template, terms
 from quizgen.solvers.attention import cut
 
 
@@ -37,7 +37,7 @@ def patches(given: Input) -> Question:
         Number("patches", "How many patches are there?", grid.count, mistakes=counts),
         Number(
             "patch_length",
-            "How many numbers has one flattened patch?",
+            "How many numbers are in one flattened patch?",
             grid.length,
             mistakes={
                 "Left out the channels.": side * side,
@@ -59,7 +59,8 @@ def patches(given: Input) -> Question:
         ),
     ]
     solution = [
-        rf"The patches form a grid of $({height} / {side}) \times ({wide} / {side}) = {dims(grid.down, grid.across)} = {grid.count}$.",
+        f"There are ${height} / {side} = {grid.down}$ patches down and ${wide} / {side} = {grid.across}$ across, "
+        rf"so ${grid.down} \cdot {grid.across} = {grid.count}$ in all.",
         f"A patch takes all channels with it: ${dims(side, side, channels)} = {grid.length}$ numbers.",
         f"With the class token there are ${grid.count} + 1 = {grid.tokens}$ tokens."
         if extra
@@ -73,7 +74,7 @@ def patches(given: Input) -> Question:
                 "parameters",
                 f"One linear layer with biases, shared by all patches, maps a flattened patch to a token of length {width}. "
                 f"Each token{', the class token included,' * extra} has its own learned position vector added"
-                f"{', and the class token is itself learned' * extra}. How many parameters is that in all?",
+                f"{', and the class token is itself learned' * extra}. How many parameters do these have in all?",
                 total,
                 mistakes={
                     "Left out the position vectors.": total - positions,
@@ -90,7 +91,7 @@ def patches(given: Input) -> Question:
         )
         solution.append(
             rf"The linear layer has $({grid.length} + 1) \cdot {width} = {projection}$ parameters, and the position vectors have "
-            rf"${grid.tokens} \cdot {width} = {positions}$. {f'The class token adds {token}. ' * extra}In all: ${total}$."
+            rf"${grid.tokens} \cdot {width} = {positions}$. {f'The class token adds {token}. ' * extra}In all: ${terms([projection, positions, *[token] * extra])} = {total}$."
         )
     return Question(
         f"A vision transformer cuts an image of ${dims(height, wide)}$ pixels with {plural(channels, 'channel')} into "

@@ -32,8 +32,10 @@ def dot(left: Sequence[N], right: Sequence[N]) -> N:
             f"A dot product needs two vectors of the same length, at least 1, but these have {len(left)} and "
             f"{len(right)} entries."
         )
-    first, *others = (a * b for a, b in zip(left, right, strict=True))
-    return sum(others, first)
+    total = left[0] * right[0]
+    for a, b in zip(left[1:], right[1:], strict=True):
+        total += a * b
+    return total
 
 
 def matvec(rows: Sequence[Sequence[N]], vector: Sequence[N]) -> list[N]:
