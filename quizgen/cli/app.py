@@ -3,12 +3,10 @@
 import gc
 import io
 import sys
-from importlib import import_module
-from pkgutil import iter_modules
 
 import typer
 
-from quizgen import cli
+from quizgen.cli import authoring, banks, browsing, correcting, making, marking, records, results, serving
 from quizgen.questions.errors import QuizgenError
 
 app = typer.Typer(
@@ -22,10 +20,15 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 
-for module in iter_modules(cli.__path__):
-    if module.name != "app":
-        for command in getattr(import_module(f"quizgen.cli.{module.name}"), "COMMANDS", ()):
-            app.command(command.__name__.rstrip("_"))(command)
+for command in (
+    *(browsing.topics, browsing.preview, browsing.solve),
+    *(making.make, making.add, making.redraw, banks.bank),
+    *(records.list_, records.show, records.key, making.export),
+    *(marking.responses, marking.mark, correcting.correct),
+    *(results.report, results.feedback, results.gradebook, correcting.delete),
+    *(authoring.new, authoring.check, serving.serve),
+):
+    app.command(command.__name__.rstrip("_"))(command)
 
 
 def run() -> None:

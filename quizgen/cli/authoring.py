@@ -52,6 +52,3 @@ def check(
         print("\n".join(checkup.text() for checkup in checkups))
     if any(checkup.faults for checkup in checkups):
         raise Exit(1)
-
-
-COMMANDS = (new, check)

@@ -68,6 +68,3 @@ def bank(
             progress=progress,
         )
     report(made, as_json)
-
-
-COMMANDS = (bank,)

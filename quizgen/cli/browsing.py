@@ -107,6 +107,3 @@ def solve(
         print_json({"answers": variant.answers})
     else:
         print(question_text(variant.question), solution_text(variant.question), sep="\n\n")
-
-
-COMMANDS = (topics, preview, solve)

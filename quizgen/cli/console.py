@@ -90,6 +90,6 @@ def report(made: "Made", as_json: bool) -> None:
     if len(listed) < len(made.files):
         lines.append(f"and {len(single)} files for single papers, in {made.folder}")
     print("Wrote", *lines, sep="\n  ")
-    papers = f", {plural(len(quiz.papers), 'version')}" * (len(quiz.papers) > 1)
+    papers = f", {plural(len(quiz.papers), 'variant' if quiz.kind == 'bank' else 'version')}" * (len(quiz.papers) > 1)
     marks = f", {plural(quiz.papers[0].points, 'mark')}" * (quiz.kind == "quiz")
     print(f"{quiz.form.title} ({plural(len(quiz.slots), 'question')}{marks}{papers})\nCode: {quiz.code}")

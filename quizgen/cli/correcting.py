@@ -157,6 +157,3 @@ def delete(
     print("Deleted" if done.applied else "This would delete, for good:", *done.what, sep="\n  ")
     if not done.applied:
         print("Nothing is deleted yet: add --apply.")
-
-
-COMMANDS = (correct, delete)

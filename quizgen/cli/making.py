@@ -184,6 +184,3 @@ def redraw(
             progress=progress,
         )
     report(made, as_json)
-
-
-COMMANDS = (make, export, add, redraw)

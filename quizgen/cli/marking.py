@@ -140,6 +140,3 @@ def _problem_lines(problems: list["Problem"]) -> list[str]:
         papers = ", ".join(codes) if len(codes) <= 4 else f"{len(codes)} papers"
         lines.append(f"Column {label}: a written answer waits for its points on {papers}.")
     return lines
-
-
-COMMANDS = (responses, mark)

@@ -84,6 +84,3 @@ def key(
 
     quiz = quizgen.load(code, db=db)
     print_json(describe(quiz)) if as_json else print(key_text(quiz, solutions=solutions))
-
-
-COMMANDS = (list_, show, key)

@@ -121,6 +121,3 @@ def _show(made: "Made", as_json: bool, **more: object) -> None:
         print("Wrote", *names, sep="\n  ")
     else:
         print("Wrote", names[0], f"… {len(names) - 2} more …", names[-1], sep="\n  ")
-
-
-COMMANDS = (report, feedback, gradebook)

@@ -72,6 +72,8 @@ def add(
     quiz = replace(quiz, papers=quiz.papers + added)
     run.only = frozenset(paper.code for paper in added)
     run.notices += repeats(quiz.slots, quiz.papers)
+    if "pdf" in names and quiz.founders > 1:
+        run.notices.append("The file of all papers is as it was, so print the new ones from their own files.")
     return write_files(quiz, names, output, run)
 
 

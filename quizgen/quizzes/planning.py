@@ -21,7 +21,7 @@ from quizgen.quizzes.dealing import Dealer, item_of
 from quizgen.quizzes.quiz import Item, Slot
 
 Filled = tuple[Slot, Item]
-_ALLOW_REUSE = "Add 'reuse = true' to it in the blueprint, or change it."
+_ALLOW_REUSE = "Change it or add 'reuse = true' to it, in a blueprint that you name with --blueprint."
 
 
 def plan(blueprint: Blueprint, dealer: Dealer) -> list[Filled]:

@@ -19,7 +19,7 @@ def answer_strip(parts: Sequence[tuple[str, Part]], medium: Medium, word: str) -
             )
             run = []
         else:
-            run.append(f"<span class=answer>{name}\u2002{_boxes(part, medium.inline)}</span>")
+            run.append(f"<span class=answer>{name}\u00a0\u00a0{_boxes(part, medium.inline)}</span>")
     return html + _strip(run)
 
 

@@ -53,6 +53,20 @@ def set_table(cells: Sequence[Sequence[str]], flush_left: Sequence[bool], *, hea
     return f"<span class=lined style='width:{width:.2f}em'>{head}{body}</span>"
 
 
+def pieces_within(room: float, cells: Sequence[Sequence[str]]) -> list[list[int]]:
+    """The columns of each piece of a table that has `room` em across, with every cell wrapped at its spaces."""
+    first, *others = (
+        1.3 + max(_width(word) or 3 for cell in column for word in cell.split(" ")) for column in zip(*cells)
+    )
+    pieces, filled = [[0]], first
+    for index, width in enumerate(others, 1):
+        if filled + width > room and len(pieces[-1]) > 1:
+            pieces, filled = [*pieces, [0]], first
+        pieces[-1].append(index)
+        filled += width
+    return pieces
+
+
 def _measured(cells: Sequence[Sequence[str]]) -> list[list[Cell]] | None:
     rows = [[(cell, width) for cell in row if (width := _width(cell)) is not None] for row in cells]
     return rows if list(map(len, rows)) == list(map(len, cells)) else None

@@ -11,12 +11,13 @@ from html import escape
 from xml.etree.ElementTree import Element, fromstring, tostring
 
 from quizgen.export.maths import GROUPS, NO_BREAK, THIN, Line, is_flat, parse, top_level
-from quizgen.export.pages.columns import set_matrix, set_table
+from quizgen.export.pages.columns import pieces_within, set_matrix, set_table
 from quizgen.export.pages.content import Medium, svg_url
 from quizgen.questions.blocks import Matrix
 
 _EM = 20
 _SHORT_FORMULA = 16
+_LARGE_PRINT_WIDTH = 21
 _OVER = {"^": "\u0302", "~": "\u0303"}
 
 
@@ -103,12 +104,17 @@ class _Print(Medium):
     def cells(self, matrix: Matrix) -> str:
         return set_matrix(matrix) or super().cells(matrix)
 
-
-class _QuickPrint(_Print):
     def table(self, rows: Sequence[Sequence[str]], flush_left: Sequence[bool], *, headed: bool) -> str:
         return set_table(rows, flush_left, headed=headed) or super().table(rows, flush_left, headed=headed)
 
 
-PRINT = _QuickPrint()
-LARGE_PRINT = _Print()
-"""Its tables are real ones, which wrap and which a screen reader can walk by column."""
+class _LargePrint(_Print):
+    def table(self, rows: Sequence[Sequence[str]], flush_left: Sequence[bool], *, headed: bool) -> str:
+        """Real tables, which wrap. One that is too wide even so is cut into pieces, each with the first column."""
+        return " ".join(
+            Medium.table(self, [[row[i] for i in piece] for row in rows], [flush_left[i] for i in piece], headed=headed)
+            for piece in pieces_within(_LARGE_PRINT_WIDTH, rows)
+        )
+
+
+PRINT, LARGE_PRINT = _Print(), _LargePrint()
