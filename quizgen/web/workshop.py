@@ -16,6 +16,7 @@ from pathlib import Path
 from time import monotonic
 from typing import Self
 
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from quizgen.jobs.refusals import NotFound
@@ -53,13 +54,20 @@ class Workshop:
 
     def __exit__(self, *_: object) -> None:
         if running := self._running:
-            running[1].send(None)
+            with suppress(OSError):
+                running[1].send(None)
             running[0].join(10)
             running[0].kill()
         shutil.rmtree(self._scratch, ignore_errors=True)
 
-    def start(self, work: Work, title: str = "", back: str = "/", then: str | None = None) -> Task:
-        task = Task(title, back, then)
+    async def start(self, work: Work, title: str = "", back: str = "/", then: str | None = None) -> Task:
+        # Handing over a large upload waits for the other process, and the event loop must not.
+        return await run_in_threadpool(self._start, Task(title, back, then), work)
+
+    async def do(self, work: Work) -> Done:
+        return await (await self.start(work)).finished()
+
+    def _start(self, task: Task, work: Work) -> Task:
         with self._lock:
             self._expire()
             if len(self.under_way()) >= limits.TASKS_AT_ONCE:
@@ -84,9 +92,9 @@ class Workshop:
         with self._lock:
             self._pipe().send((task.id, None))
 
-    def forget_files(self) -> None:
+    async def forget_files(self) -> None:
         """They may hold what has just been deleted from the store."""
-        self._expire(0)
+        await run_in_threadpool(self._expire, 0)
 
     def _expire(self, kept: int = limits.TASKS_KEPT) -> None:
         with self._lock:

@@ -315,6 +315,6 @@ def test_a_quiz_taken_online(instructor, server, make_quiz, audit):
     (paper,) = quiz.marks()["papers"]
     assert (paper["score"], paper["waiting"]) == (2 + 2 * len(EVERY_KIND), 1)
     page.goto(link)
-    see(page, "Typed while the network was down")
+    expect(page.get_by_role("textbox").last).to_have_value("Typed while the network was down")
     expect(page.locator(".score")).to_have_text("20 of 24")
     audit(page, "released")

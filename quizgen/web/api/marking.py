@@ -125,8 +125,7 @@ async def mark_sheet(request: Request, service: Served, found: Whole, replace: b
     """Mark a responses sheet, CSV or xlsx, sent as the body. It is stored whole or not at all."""
     content = await request.body()
     with blaming("body"):
-        task = service.workshop.start(
+        done = await service.workshop.do(
             partial(work.mark, code=found.code, content=content, name="The sheet", replace=replace)
         )
-        done = await task.finished()
     return await run_in_threadpool(lambda: _described(marking.marks(found.code, db=service.db), done.notices))

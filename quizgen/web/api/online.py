@@ -52,7 +52,7 @@ def get_online(request: Request, service: Served, found: Whole) -> Online:
 async def set_online(request: Request, service: Served, found: Whole, step: Step) -> Online:
     """Make the links (`ready`), open the quiz, close and mark it, or release the results."""
     if step.state == "closed":
-        await service.workshop.start(partial(work.close, code=found.code)).finished()
+        await service.workshop.do(partial(work.close, code=found.code))
     else:
         await run_in_threadpool(STEPS[step.state], found.code, db=service.db)
     return await run_in_threadpool(lambda: get_online(request, service, outline(found.code, db=service.db)))

@@ -141,7 +141,7 @@ def _options(service: Service, order: Order) -> dict[str, Any]:
 @router.post("/quizzes", status_code=201)
 async def make_quiz(service: Served, order: Order, response: Response) -> Created:
     """Make a quiz and store it. The reply comes when it is done."""
-    task = service.workshop.start(partial(work.make, **await run_in_threadpool(_options, service, order)))
+    task = await service.workshop.start(partial(work.make, **await run_in_threadpool(_options, service, order)))
     with blaming("n" if order.blueprint is None else "blueprint"):
         done = await task.finished()
     found = await run_in_threadpool(outline, done.code, db=service.db)
@@ -187,12 +187,12 @@ async def export_quiz(
         exporting = partial(
             work.export_archive, code=found.code, only=only, formats=check_format(format), solutions=solutions
         )
-        (file,) = (await service.workshop.start(exporting).finished()).files
+        (file,) = (await service.workshop.do(exporting)).files
     return FileResponse(file, filename=file.name, media_type="application/zip")
 
 
 @router.delete("/quizzes/{code}", status_code=204)
 async def delete_quiz(service: Served, found: Whole) -> None:
     """Erase a quiz with its papers, students, links and marks."""
-    await service.workshop.start(partial(work.delete, code=found.code)).finished()
-    service.workshop.forget_files()
+    await service.workshop.do(partial(work.delete, code=found.code))
+    await service.workshop.forget_files()

@@ -127,6 +127,6 @@ async def delete(request: Request, service: Served, found: Found, sent: Sent) ->
         raise FieldError("sure", "Tick the box to confirm.")
     everything = found.code == found.quiz.code and not sent.text("students")
     here = f"/quizzes/{found.quiz.code}/papers"
-    service.workshop.forget_files()
+    await service.workshop.forget_files()
     erasing = partial(work.delete, code=found.code, all_students=bool(sent.text("students")))
     return await begin(request, service, erasing, "Deleting", here, "/" if everything else here)

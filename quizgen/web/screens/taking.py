@@ -6,6 +6,7 @@ import msgspec
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 
+from quizgen.jobs.online import SOURCE
 from quizgen.jobs.sitting import sitting
 from quizgen.web.forms import Sent
 from quizgen.web.rendering import go, page
@@ -34,7 +35,9 @@ async def save(request: Request, service: Served, token: str) -> Any:
 @router.get("/take/{token}")
 def paper(request: Request, service: Served, token: str, saved: bool = False) -> Response:
     found = sitting(token, db=service.db)
-    return page(request, "take" if found.state == "open" else "taken", sitting=found, token=token, saved=saved)
+    if found.state == "open":
+        return page(request, "take", sitting=found, token=token, saved=saved)
+    return page(request, "taken", sitting=found, source=SOURCE)
 
 
 @router.post("/take/{token}")

@@ -33,7 +33,7 @@ async def begin(
     request: Request, service: Service, work: Work, title: str, back: str, then: str | None = None
 ) -> Response:
     """Quick work never shows a progress page, and a quick refusal comes back to the form that asked."""
-    task = service.workshop.start(work, title, back, then)
+    task = await service.workshop.start(work, title, back, then)
     with suppress(TimeoutError):
         done = await asyncio.wait_for(task.finished(), _SECONDS_BEFORE_PROGRESS)
         if then:

@@ -107,7 +107,7 @@ document.addEventListener("keydown", (event) => {
 
 // What is too wide for a phone scrolls sideways, and a keyboard must be able to reach it.
 function reachOverflow() {
-  for (const each of all(".content > p, .row, .sides, .data, .wide, legend, .mistakes li")) {
+  for (const each of all(".content > :is(p, ul, ol), .row, .sides, .data, .wide, legend, .mistakes li")) {
     if (each.scrollWidth > each.clientWidth + 1) each.tabIndex = 0;
   }
 }
