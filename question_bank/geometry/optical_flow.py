@@ -65,7 +65,8 @@ def optical_flow(given: Pixels) -> Question:
         prompt = r"The matrix $A$ has one row $(I_x, I_y)$ for each pixel. Compute $A^\top A$."
         parts.append(Grid("normal_matrix", prompt, result.system, mistakes=slips))
         solution = [
-            r"With one row $(I_x, I_y)$ of $A$ for each pixel, the least-squares flow solves $A^\top A \, (u, v)^\top = -A^\top I_t$. Each entry is a sum over the pixels, "
+            r"With one row $(I_x, I_y)$ of $A$ for each pixel, the least-squares flow solves $A^\top A \, (u, v)^\top = -A^\top I_t$. "
+            "Each entry is a sum over the pixels, "
             rf"for instance $\sum I_x I_y = {products(xs, ys)} = {num(b)}$ "
             rf"and $-\sum I_x I_t = -({products(xs, changes)}) = {num(p)}$.",
             side_by_side(matrix(result.system, r"A^\top A"), matrix([[p], [q]], r"-A^\top I_t")),

@@ -91,7 +91,8 @@ def patches(given: Input) -> Question:
         )
         solution.append(
             rf"The linear layer has $({grid.length} + 1) \cdot {width} = {projection}$ parameters, and the position vectors have "
-            rf"${grid.tokens} \cdot {width} = {positions}$. {f'The class token adds {token}. ' * extra}In all: ${terms([projection, positions, *[token] * extra])} = {total}$."
+            rf"${grid.tokens} \cdot {width} = {positions}$. {f'The class token adds {token}. ' * extra}"
+            f"In all: ${terms([projection, positions, *[token] * extra])} = {total}$."
         )
     return Question(
         f"A vision transformer cuts an image of ${dims(height, wide)}$ pixels with {plural(channels, 'channel')} into "
