@@ -49,6 +49,7 @@ def label_part(
         prompt,
         winner(scores),
         options=classes,
+        ordered=True,
         mistakes={diagnosis: partial(winner, values) for diagnosis, values in wrong.items()},
         follows=Follows(follows[0], by=lambda own: winner(follows[1](own))),
     )

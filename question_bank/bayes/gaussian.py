@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import exp, log, pi, sqrt
+from math import exp, log, pi, prod, sqrt
 
 from question_bank.bayes._classes import COVERS, FIGURES, NO_PRIOR, SIGMA, Classes, check_classes, equals, label_part
 from quizgen.authoring import (
@@ -28,6 +28,9 @@ from quizgen.solvers.bayes import check_priors, density, joints
 FORMULA = (
     r"p(x \mid c) = \prod_j \frac{1}{\sqrt{2 \pi \sigma_j^2}} \exp\left(-\frac{(x_j - \mu_j)^2}{2 \sigma_j^2}\right)"
 )
+# For each standard deviation, distances from the mean that keep the exponent short, so that nobody has to round it.
+OFFSETS = {2: (0, 1, 2, 3, 4, 5), 5: (1, 2, 3, 4, 5, 6, 7, 8), 10: (2, 4, 6, 8, 10, 12, 14, 16)}
+SMALLEST = 0.001
 
 
 class Pixel(Givens):
@@ -40,16 +43,31 @@ class Pixel(Givens):
 
 def draw_pixel(draw: Draw) -> Pixel:
     x = draw.vector(draw.by_difficulty(1, 2, 2), 25, 90)
-    spreads = [[draw.pick(2, 5, 10) for _ in x] for _ in range(2)]
-    # These offsets keep the exponent to three figures, so that nobody has to round it.
-    offsets = {2: (0, 1, 2, 4), 5: (1, 2, 3, 4, 5, 6, 7, 8), 10: (2, 4, 6, 8, 10, 12, 14, 16)}
-    means = [[value + draw.pick(-1, 1) * draw.pick(*offsets[each]) for value, each in zip(x, own)] for own in spreads]
-    variances = [[Fraction(each**2) for each in own] for own in spreads]
-    for exponent in (density(x, *own).exponent for own in zip(means, variances)):
-        draw.require(exponent and Fraction(num(exponent, figures=FIGURES)) == exponent, "The exponent is awkward.")
-    draw.require(variances[0] != variances[1], "The nearer mean wins.")
-    prior = Fraction(draw.pick(1, 2, 3, 7, 8, 9), 10)
-    priors = [prior, 1 - prior] if draw.difficulty == "hard" else None
+    # The nearer mean must be no better than a guess. Left to chance, it would nearly always win.
+    nearer_wins = draw.coin()
+    while True:
+        bands = [[(spread := draw.pick(*OFFSETS), draw.pick(*OFFSETS[spread])) for _ in x] for _ in range(2)]
+        exponents = [sum(Fraction(offset**2, 2 * spread**2) for spread, offset in own) for own in bands]
+        if not all(each and Fraction(num(each, figures=FIGURES)) == each for each in exponents):
+            continue
+        first, second = (
+            exp(-each) / prod(sqrt(2 * pi) * spread for spread, _ in own) for each, own in zip(exponents, bands)
+        )
+        lead = sum(far**2 - near**2 for (_, near), (_, far) in zip(*bands))
+        if lead and min(first, second) >= SMALLEST and ((lead > 0) == (first > second)) == nearer_wins:
+            break
+    means = [[value + draw.pick(-1, 1) * offset for value, (_, offset) in zip(x, own)] for own in bands]
+    variances = [[Fraction(spread**2) for spread, _ in own] for own in bands]
+    draw.require(variances[0] != variances[1], "The variances play no part.")
+    # The prior pulls against the likelihood, and either may win.
+    odds = max(first, second) / min(first, second)
+    prior_wins = draw.coin()
+    fitting = [tenths for tenths in (6, 7, 8, 9) if (tenths / (10 - tenths) > odds) == prior_wins]
+    priors = None
+    if draw.difficulty == "hard":
+        draw.require(fitting, "No prior is on the wanted side of the likelihood ratio.")
+        larger = Fraction(draw.pick(*fitting), 10)
+        priors = [1 - larger, larger] if first > second else [larger, 1 - larger]
     return Pixel(classes=draw.sample(COVERS, 2), means=means, variances=variances, x=x, priors=priors)
 
 
@@ -82,7 +100,7 @@ def gaussian(given: Pixel, step: Step) -> Question:
     label = label_part(
         "Which class is the most probable, given the priors and the pixel?"
         if given.priors
-        else "Which class does the maximum-likelihood classifier give the pixel?",
+        else "Which class does the maximum-likelihood classifier assign to the pixel?",
         classes,
         [each.logarithm + log(prior) for each, prior in zip(found, priors)],
         {
@@ -144,7 +162,7 @@ def gaussian(given: Pixel, step: Step) -> Question:
         ],
         flaws={
             "The decision is too close.": min(weighted(likelihoods)) > 0.9 * max(weighted(likelihoods)),
-            "A likelihood is too small to write comfortably.": min(likelihoods) < 0.001,
+            "A likelihood is too small to write comfortably.": min(likelihoods) < SMALLEST,
         },
         lookups={
             r"2\pi": 2 * pi,

@@ -27,6 +27,7 @@ FORMULAS = {
     "Naive Bayes": r"P(c \mid x) \propto P(c) \prod_j P(x_j \mid c)",
     "Additive smoothing, for a feature with V values": r"P(x_j \mid c) = (n_{jc} + \alpha) / (n_c + \alpha V)",
 }
+FEATURES = ("Tone is dark", "Texture is rough", "Shape is round", "Size is small", "Edge is sharp")
 
 
 class Counts(Givens):
@@ -49,7 +50,7 @@ def draw_counts(draw: Draw) -> Counts:
     return Counts(
         classes=draw.sample(COVERS, classes),
         class_counts=totals,
-        matching_counts=dict(zip(draw.sample(("bright", "textured", "warm", "wet", "flat"), features), counts)),
+        matching_counts=dict(zip(draw.sample(FEATURES, features), counts)),
         smoothing=int(smoothed),
         values=draw.pick(2, 3) if smoothed else 2,
     )
@@ -94,10 +95,12 @@ def naive(given: Counts, step: Step) -> Question:
         ]
         lines.append(f"- {name}: $" + r" \cdot ".join(shares) + f" {equals(joint[index])}$")
     label = label_part("Which class does naive Bayes predict for $x$?", classes, joint, wrong, ("joint", list))
+    best = joint.index(max(joint))
     return Question(
-        "The table counts the training patches of each class, and those among them that show each feature value. "
-        f"A new patch $x$ shows every value listed. Classify it with naive Bayes. {method}",
-        table(["Patches", *classes], [["in all", *totals], *rows]),
+        "The first row counts the training patches of each class. Each further row names a value of a separate feature, "
+        "and counts the patches that have it. "
+        f"A new patch $x$ has all of these values. Classify it with naive Bayes. {method}",
+        table(["Patches", *classes], [["**Total**", *(f"**{total}**" for total in totals)], *rows]),
         parts=[
             Vector(
                 "joint",
@@ -136,6 +139,10 @@ def naive(given: Counts, step: Step) -> Question:
         flaws={
             "The decision is too close.": sorted(posterior)[-1] - sorted(posterior)[-2] < 0.05,
             "A class is all but impossible.": min(joint) < 0.002,
+            "The winner leads on every feature.": all(row[best] == max(row) for row in zip(*likelihoods)),
+            "The winner has the largest count in every row.": all(
+                sorted(row)[-2] < row[best] for row in (totals, *counts)
+            ),
         },
         room=6,
     )

@@ -15,7 +15,6 @@ from quizgen.authoring import (
     Question,
     Step,
     factor,
-    plural,
     table,
     template,
     terms,
@@ -68,6 +67,7 @@ def rule(given: Alarms, step: Step) -> Question:
     once = joints(priors, [own[:1] for own in factors])
     outcomes = ", then ".join("an alarm" if alarm else "no alarm" for alarm in given.alarms)
     repeated = " Repeated inspections are independent given the class." * (len(given.alarms) > 1)
+    times = {1: "once", 2: "twice"}.get(len(given.alarms), f"{len(given.alarms)} times")
     products = [r" \cdot ".join(map(factor, [prior, *own])) for prior, own in zip(priors, factors)]
     return Question(
         f"A camera inspects each {given.item} and may raise an alarm.{repeated}",
@@ -75,8 +75,7 @@ def rule(given: Alarms, step: Step) -> Question:
             ["Class", *classes],
             [["Prior probability", *priors], ["Probability of an alarm, given the class", *given.rates]],
         ),
-        f"One {given.item} is picked at random and inspected {plural(len(given.alarms), 'time') if repeated else 'once'}. "
-        f"The outcome $x$ is {outcomes}.",
+        f"One {given.item} is picked at random and inspected {times}. The outcome $x$ is {outcomes}.",
         parts=[
             Number(
                 "evidence",
@@ -119,4 +118,5 @@ def rule(given: Alarms, step: Step) -> Question:
         ],
         answers={"posteriors": posterior},
         must_catch=[NO_PRIOR],
+        flaws={"The two answers are almost the same.": -0.01 < evidence - posterior[0] < 0.01},
     )

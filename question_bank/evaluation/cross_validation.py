@@ -66,7 +66,7 @@ def cross_validation(given: Folds) -> Question:
     parts: list[AnyPart] = [
         Number(
             "train_size",
-            "On how many images is the model trained in one round?",
+            "On how many images is the classifier trained in one round?",
             found.train_size,
             mistakes={
                 "Gave the size of the validation fold.": size,
@@ -87,7 +87,7 @@ def cross_validation(given: Folds) -> Question:
         ),
         Choice(
             "best",
-            "Which setting has the highest mean validation accuracy?",
+            f"Which setting has the {'higher' if len(names) == 2 else 'highest'} mean validation accuracy?",
             best(found.means),
             options=names,
             ordered=True,
@@ -98,8 +98,12 @@ def cross_validation(given: Folds) -> Question:
     aside = f", of which {given.test} are set aside for the final test. The rest are" if given.test else ". They are"
     return Question(
         f"A data set has {given.samples} images{aside} split into {folds} equal folds for cross-validation. "
-        "The table counts the correct predictions on each fold when it is the one held out.",
-        table(["Fold", *map(str, range(1, folds + 1))], [[name, *row] for name, row in zip(names, correct)]),
+        "In each round, one fold is held out and a classifier is trained on the others. "
+        f"This is done for {len(names)} settings of a hyperparameter. The table counts the correct predictions on the held-out fold.",
+        table(
+            ["", *(f"Fold {number}" for number in range(1, folds + 1))],
+            [[name, *row] for name, row in zip(names, correct)],
+        ),
         parts=parts,
         solution=[
             f"Each fold has ${pool} / {folds} = {size}$ images. "

@@ -102,6 +102,10 @@ def threshold(given: Scores) -> Question:
         f"Of the rest, the positives give $FN = {fn}$ and the negatives $TN = {tn}$.",
         f"${RECALL} = {quotient(tp, tp + fn)}$ and ${FALSE_POSITIVE_RATE} = {quotient(fp, fp + tn)}$.",
     ]
+    flaws = {
+        "One of the four outcomes does not occur.": not (tp and fp and fn and tn),
+        "The two rates are equal.": found.recall == found.false_positive_rate,
+    }
     if given.auc:
         won, pairs = pairs_won(scores, positive), (tp + fn) * (fp + tn)
         area = Fraction(sum(won), pairs)
@@ -111,6 +115,7 @@ def threshold(given: Scores) -> Question:
             "Gave the accuracy.": found.accuracy,
             "Gave the true-positive rate.": found.recall,
         }
+        flaws["A wrong method gives the area."] = area in (*wrong.values(), found.false_positive_rate)
         parts.append(rate("auc", "What is the area under the ROC curve, over all thresholds?", area, wrong))
         solution.append(
             "The area is the share of positive-negative pairs in which the positive scores higher, a tie counting a half. "
@@ -126,6 +131,6 @@ def threshold(given: Scores) -> Question:
         ),
         parts=parts,
         solution=solution,
-        flaws={"One of the four outcomes does not occur.": not (tp and fp and fn and tn)},
+        flaws=flaws,
         room=4,
     )

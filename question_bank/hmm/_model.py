@@ -1,7 +1,8 @@
 """A hidden Markov model as givens: how it is drawn, and how it is shown."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from quizgen.authoring import (
     Block,
@@ -65,33 +66,53 @@ def indices(words: Sequence[str], names: Sequence[str], kind: str) -> list[int]:
     return [names.index(word) for word in words]
 
 
-def _peaked(draw: Draw, size: int, peak: int) -> list[Fraction]:
+def _peaked(draw: Draw, size: int, peak: int) -> list[int]:
     """A distribution in tenths whose one largest entry is at `peak`."""
     top = draw.integer(6, 9) if size == 2 else draw.integer(5, 8)
     second = draw.integer(1, 9 - top) if size == 3 else 10 - top
     tenths = [second, 10 - top - second][: size - 1]
     tenths.insert(peak, top)
-    return [Fraction(each, 10) for each in tenths]
+    return tenths
+
+
+def _uneven(draw: Draw, size: int) -> list[int]:
+    """Any distribution in tenths without a zero."""
+    return [high - low for low, high in pairwise([0, *sorted(draw.sample(range(1, 10), size - 1)), 10])]
+
+
+def _moves(draw: Draw, size: int) -> list[list[int]]:
+    """States tend to last, as they do in a video. The rows differ, and the table does not read the same both ways."""
+    while True:
+        rows = [_peaked(draw, size, state) if draw.coin(0.7) else _uneven(draw, size) for state in range(size)]
+        if rows != transpose(rows) and rows[0] != rows[1]:
+            return rows
+
+
+def _probabilities(tenths: Sequence[Sequence[int]]) -> list[list[Fraction]]:
+    return [[Fraction(each, 10) for each in row] for row in tenths]
 
 
 def draw_transition(draw: Draw, size: int) -> list[list[Fraction]]:
-    """States tend to last, as they do in a video."""
-    rows = [_peaked(draw, size, state) if draw.coin(0.7) else draw.distribution(size) for state in range(size)]
-    draw.require(rows != transpose(rows), "The transition table reads the same both ways.")
-    draw.require(rows[0] != rows[1], "The next state does not depend on the current one.")
-    return rows
+    return _probabilities(_moves(draw, size))
 
 
-def draw_observations(draw: Draw) -> Observations:
+def draw_observations(draw: Draw, suits: Callable[[Model, list[int]], bool] | None = None) -> Observations:
+    """`suits` sees each candidate in whole tenths, which rank the paths alike and are far quicker than fractions."""
     size, steps = draw.by_difficulty((2, 2), (2, 3), draw.fixed.pick((3, 3), (2, 4)))
     subject, states, symbols = draw.pick(*STORIES[size])
+    while True:
+        initial, transition = _uneven(draw, size), _moves(draw, size)
+        emission = [_peaked(draw, size, state) for state in range(size)]
+        observed = draw.shuffled(draw.sample(range(size), 2) + [draw.integer(0, size - 1) for _ in range(steps - 2)])
+        if suits is None or suits(Model(initial, transition, emission), observed):
+            break
     return Observations(
         states=states,
         symbols=symbols,
-        initial=draw.distribution(size),
-        transition=draw_transition(draw, size),
-        emission=[_peaked(draw, size, state) for state in range(size)],
-        observed=draw.shuffled(draw.sample(symbols, 2) + [draw.pick(*symbols) for _ in range(steps - 2)]),
+        initial=_probabilities([initial])[0],
+        transition=_probabilities(transition),
+        emission=_probabilities(emission),
+        observed=[symbols[symbol] for symbol in observed],
         subject=subject,
     )
 

@@ -21,6 +21,11 @@ def figures(given: Observations) -> int | None:
     return FIGURES if len(given.observed) > 2 else None
 
 
+def room(given: Observations) -> int:
+    """A line for each entry of the table, and some to spare."""
+    return min(len(given.states) * (len(given.observed) + 1), 12)
+
+
 def require_steady_rounding(draw: Draw, given: Observations, combine: Combine) -> None:
     """The accepted range is measured with every step rounded. It must also hold for rounding the table alone."""
 
@@ -36,8 +41,8 @@ def require_steady_rounding(draw: Draw, given: Observations, combine: Combine) -
     for cells in zip(*results):
         key, table_only, every_step = map(rounded, cells)
         unit = Fraction(1, 10 ** len(num(key, figures=FIGURES).partition(".")[2]))
-        room = 0 if cells[0] == cells[2] == key else abs(every_step - key) + unit
-        draw.require(abs(table_only - key) <= room, "Two fair ways to round disagree.")
+        allowed = 0 if cells[0] == cells[2] == key else abs(every_step - key) + unit
+        draw.require(abs(table_only - key) <= allowed, "Two fair ways to round disagree.")
 
 
 def wrong_tables(model: Model, observed: Sequence[int], combine: Combine) -> dict[str, Values]:
@@ -52,11 +57,12 @@ def wrong_tables(model: Model, observed: Sequence[int], combine: Combine) -> dic
 
 
 def table_part(name: str, prompt: str, given: Observations, values: Values, wrong: dict[str, Values]) -> Grid:
+    """`name` is also the Greek letter of the rows."""
     return Grid(
         name,
         prompt,
         values,
-        row_labels=[f"$t = {time}$" for time in range(1, len(values) + 1)],
+        row_labels=[rf"$\{name}_{{{time}}}$" for time in range(1, len(values) + 1)],
         column_labels=given.states,
         figures=figures(given),
         within=(0, 1),

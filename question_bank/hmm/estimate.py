@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from functools import partial
+from itertools import groupby
 from typing import Annotated
 
 from question_bank.hmm._model import STORIES, indices, transition_cells
@@ -57,10 +58,10 @@ def estimate(given: Clips) -> Question:
     totals = [sum(row) + added * size for row in counts]
     wrong = {
         SWAPPED: transpose(counts),
-        "Counted a transition from the end of one clip into the next.": transition_counts(
+        "Counted a transition from the end of one sequence into the next.": transition_counts(
             [[state for each in sequences for state in each]], size
         ),
-        "Missed the last transition of a clip.": transition_counts([each[:-1] for each in sequences], size),
+        "Missed the last transition of a sequence.": transition_counts([each[:-1] for each in sequences], size),
         "Counted a transition from the last frame back to the first.": transition_counts(
             [each + each[:1] for each in sequences], size
         ),
@@ -69,8 +70,10 @@ def estimate(given: Clips) -> Question:
     method = f"after adding {added} to every count" if added else "by relative frequency, without smoothing"
     worked = [[f"${count + added} / {total}$" for count in row] for row, total in zip(counts, totals)]
     return Question(
-        f"The state of {given.subject} has been labelled frame by frame{', in separate clips' * (len(sequences) > 1)}.",
-        "\n".join(f"- Clip {number}: {', '.join(each)}" for number, each in enumerate(given.sequences, 1)),
+        f"The state of {given.subject} has been labelled frame by frame{', in separate sequences' * (len(sequences) > 1)}.",
+        "\n".join(f"- Sequence {number}: {', '.join(each)}" for number, each in enumerate(given.sequences, 1))
+        if len(sequences) > 1
+        else f"In order, the labels are: {', '.join(given.sequences[0])}.",
         parts=[
             Grid(
                 "counts",
@@ -104,7 +107,7 @@ def estimate(given: Clips) -> Question:
             ),
         ],
         solution=[
-            "Each pair of neighbouring frames in a clip is one transition. "
+            "Each pair of neighbouring frames in a sequence is one transition. "
             + (f"Add {added} to each count, then divide" if added else "Divide each count")
             + f" by the total of its row ({', '.join(map(num, totals))}), so that every row sums to 1.",
             side_by_side(
@@ -112,6 +115,11 @@ def estimate(given: Clips) -> Question:
                 table(*transition_cells(states, worked), caption="Probabilities"),
             ),
         ],
-        flaws={"A state is hardly ever visited.": min(map(sum, counts)) < 2},
+        flaws={
+            "A state is hardly ever visited.": min(map(sum, counts)) < 2,
+            "A long run is easy to miscount.": any(
+                len(list(run)) > 4 for each in sequences for _, run in groupby(each)
+            ),
+        },
         room=3,
     )

@@ -1,7 +1,7 @@
 """The probability of a sequence of observations."""
 
 from question_bank.hmm._model import Observations, described, draw_observations, short
-from question_bank.hmm._trellis import figures, require_steady_rounding, table_part, working, wrong_tables
+from question_bank.hmm._trellis import figures, require_steady_rounding, room, table_part, working, wrong_tables
 from quizgen.authoring import Draw, Follows, Number, Question, Step, template
 from quizgen.solvers.hmm import trellis
 
@@ -50,4 +50,5 @@ def forward(given: Observations, step: Step) -> Question:
             f"The sequence may end in any state, so $P(X) = {' + '.join(map(short, last))} = {short(sum(last))}$.",
         ],
         must_catch=[MAXIMISED],
+        room=room(given),
     )

@@ -75,6 +75,9 @@ def one_path(given: Path, step: Step) -> Question:
             rf"Each observation depends only on the state at its own step: $P(X \mid S) = {_product(emissions)}$.",
             rf"$P(S, X) = P(S) \, P(X \mid S) = {short(states)} \cdot {short(emitted)} = {short(joint)}$.",
         ],
-        flaws={"The probability is too small to write comfortably.": joint * 1000 < 1},
+        flaws={
+            "The probability is too small to write comfortably.": joint * 1000 < 1,
+            "The two factors are equal.": states == emitted,
+        },
         room=4,
     )

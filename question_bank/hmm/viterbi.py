@@ -3,7 +3,15 @@
 from collections.abc import Sequence
 
 from question_bank.hmm._model import Observations, described, draw_observations, short
-from question_bank.hmm._trellis import figures, picture, require_steady_rounding, table_part, working, wrong_tables
+from question_bank.hmm._trellis import (
+    figures,
+    picture,
+    require_steady_rounding,
+    room,
+    table_part,
+    working,
+    wrong_tables,
+)
 from quizgen.authoring import Draw, Follows, Number, Order, Question, Step, template
 from quizgen.solvers.hmm import Model, best_path, greedy_path, largest, trellis
 
@@ -16,11 +24,20 @@ def _face_value(model: Model, observed: Sequence[int]) -> list[int]:
 
 
 def draw_decoding(draw: Draw) -> Observations:
-    given = draw_observations(draw)
-    model, observed = given.read()
-    path = best_path(trellis(model, observed, max))
-    # Rarer, but not absent: a path that is never the obvious one would be a hint too.
-    draw.require(path != _face_value(model, observed) or draw.coin(0.4), "The observations give the path away.")
+    # Mostly the path leaves the largest entries, so that it takes the back-pointers. Always would be a hint too.
+    detour = draw.coin(0.7)
+
+    def suits(model: Model, observed: list[int]) -> bool:
+        found = trellis(model, observed, max)
+        try:
+            path = best_path(found)
+        except ValueError:
+            return False
+        if detour:
+            return any(row[state] < max(row) for state, row in zip(path, found.values))
+        return path != _face_value(model, observed) or draw.coin(0.4)
+
+    given = draw_observations(draw, suits)
     require_steady_rounding(draw, given, max)
     return given
 
@@ -37,7 +54,7 @@ def viterbi(given: Observations, step: Step) -> Question:
 
     prompt = (
         r"Fill in the Viterbi table, where $\delta_t(j)$ is the joint probability of the first $t$ observations "
-        "and the best path that is in state $j$ at step $t$."
+        "and the best path of $t$ states that ends in state $j$."
     )
     return Question(
         *described(given),
@@ -49,6 +66,7 @@ def viterbi(given: Observations, step: Step) -> Question:
                 named(path),
                 items=given.states,
                 repeats=True,
+                weight=2,
                 mistakes={
                     "Took the best next state at each step, and never looked back.": named(
                         greedy_path(model, observed)
@@ -84,4 +102,5 @@ def viterbi(given: Observations, step: Step) -> Question:
             *picture(given, found, path),
         ],
         final="path",
+        room=room(given),
     )

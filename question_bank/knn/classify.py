@@ -82,7 +82,7 @@ def classify(given: Neighbourhood) -> Question:
         for i in range(len(points))
     ]
     return Question(
-        f"A k-NN classifier stores these training points. It uses $K = {k}$ and the {METRICS[metric]}. "
+        f"A k-NN classifier stores these training points. It uses $K = {k}$ neighbour{'s' * (k > 1)} and the {METRICS[metric]}. "
         f"The query is $Q = {place(query)}$.",
         *sample_table(points, labels, *picture(points, labels, query)),
         parts=[
@@ -112,6 +112,7 @@ def classify(given: Neighbourhood) -> Question:
                 "Which class does the classifier predict for $Q$?",
                 result.label,
                 options=classes_of(labels),
+                ordered=True,
                 mistakes=label_mistakes(totals, labels, k),
                 follows=Follows("nearest", by=lambda own: majority(labels[called.index(name)] for name in own)),
             ),

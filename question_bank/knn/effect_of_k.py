@@ -74,7 +74,7 @@ def effect_of_k(given: Trial) -> Question:
             ),
             Matching(
                 "predictions",
-                "Which class is predicted for $Q$ with each $K$?",
+                "Which class is predicted for $Q$ with each $K$? A class may be used more than once.",
                 predictions,
                 stems=stems,
                 options=classes,

@@ -75,7 +75,7 @@ def images(given: Gallery) -> Question:
         raise ValueError(f"The images have more than {MOST_PIXELS} pixels, which is the limit.")
     query, *vectors = (flatten(image, centred=centred) for image in (given.query, *given.images))
     totals = separations(vectors, query, metric)
-    result, called = vote(totals, labels, given.k), names(len(vectors), "I")
+    result, called = vote(totals, labels, given.k), names(len(vectors), "T")
     distances, euclidean = distances_of(totals, metric, given.squared), metric == "euclidean"
     rooted = euclidean and not given.squared
     raw = distances_of(
@@ -93,7 +93,7 @@ def images(given: Gallery) -> Question:
     return Question(
         "A k-NN classifier turns each greyscale image into a vector, row by row"
         f"{', and subtracts the mean of that image from each of its pixels' * centred}. "
-        f"It uses $K = {given.k}$ and the {METRICS[metric]}.",
+        f"It uses $K = {given.k}$ neighbour{'s' * (given.k > 1)} and the {METRICS[metric]}.",
         side_by_side(
             *(
                 matrix(image, caption=f"{name}: {label}", pixels=True)
@@ -123,13 +123,14 @@ def images(given: Gallery) -> Question:
                 follows=Follows(
                     "vector", by=lambda own: distances_of(separations(vectors, own, metric), metric, given.squared)
                 ),
-                weight=2,
+                weight=3,
             ),
             Choice(
                 "label",
                 "Which class does the classifier predict for the query?",
                 result.label,
                 options=classes_of(labels),
+                ordered=True,
                 mistakes={
                     **label_mistakes(totals, labels, given.k),
                     "Did not subtract the means.": lambda: vote(raw, labels, given.k).label,
@@ -142,7 +143,7 @@ def images(given: Gallery) -> Question:
             + f" Its mean is ${num(given.query[0][0] - query[0])}$, which leaves ${vec(query)}$." * centred
             + " Treat the training images alike, and compare pixel by pixel.",
             table(["Image", "Vector", "$d^2$" if euclidean else "$d$", *["Root"] * rooted], rows),
-            f"With $K = {given.k}$, the vote is taken among {listed(names(result.nearest, 'I'))}. {verdict(result)}"
+            f"With $K = {given.k}$, the vote is taken among {listed(names(result.nearest, 'T'))}. {verdict(result)}"
             if given.k > 1
             else f"The nearest image is {called[result.nearest[0]]}, so the prediction is **{result.label}**.",
         ],

@@ -3,7 +3,17 @@
 from fractions import Fraction
 
 from question_bank.knn._neighbours import METRICS, draw_regions
-from question_bank.knn._samples import Points, about, check_samples, draw_classes, exactly, names, sample_table
+from question_bank.knn._samples import (
+    Points,
+    about,
+    check_samples,
+    draw_classes,
+    exactly,
+    mark_points,
+    names,
+    sample_table,
+    scatter,
+)
 from quizgen.authoring import (
     Choices,
     Cosmetic,
@@ -57,10 +67,14 @@ def leave_one_out(given: TrainingSet) -> Question:
 
     wrong = errors(votes)
     right = count - len(wrong)
+    figures = []
+    if plot := scatter(points, labels):
+        mark_points(plot, points, labels)
+        figures.append(plot.figure("The training points."))
     return Question(
         f"A k-NN classifier with $K = {k}$ and the {METRICS[given.metric]} is tested by leave-one-out: "
         "each point in turn is taken out and classified by the others.",
-        *sample_table(points, labels),
+        *sample_table(points, labels, *figures),
         parts=[
             Choices(
                 "wrong",
@@ -73,7 +87,7 @@ def leave_one_out(given: TrainingSet) -> Question:
                     "Used the nearest point alone.": lambda: errors(knn.leave_one_out(points, labels, 1, given.metric)),
                     "Chose the points that are classified correctly.": [name for name in called if name not in wrong],
                 },
-                weight=2,
+                weight=2 + (k > 1) + (len(points[0]) > 1),
             ),
             Number(
                 "accuracy",
@@ -103,4 +117,5 @@ def leave_one_out(given: TrainingSet) -> Question:
         ],
         answers={"wrong": wrong},
         flaws={"Every point is right, or hardly any.": not wrong or right < 2},
+        room=9 if len(points[0]) > 1 else 6,
     )

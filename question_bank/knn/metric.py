@@ -55,7 +55,7 @@ def metric(given: Rivals) -> Question:
             ),
             Matching(
                 "nearest",
-                "Which point is the nearest neighbour of $Q$ under each metric?",
+                "Which point is the nearest neighbour of $Q$ under each metric? A point may be used more than once.",
                 winners,
                 stems=[each.title() for each in totals],
                 options=called,

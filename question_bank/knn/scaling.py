@@ -47,14 +47,14 @@ def scaling(given: Measurements) -> Question:
         )
     if given.method == "z-score":
         scale = z_score(points)
-        rule = r"$(x - \mu) / \sigma$, with the mean and standard deviation of the training points (the variance divides by their number)"
+        rule = r"$(x - \mu) / \sigma$, with the mean and standard deviation of the training points (for the variance, divide by $n$, not $n - 1$)"
     else:
         scale = min_max(list(zip(*given.bounds)) if given.bounds else points)
-        ranges = " and ".join(
-            f"{x} from ${num(low)}$ to ${num(high)}$" for x, (low, high) in zip(features, given.bounds or ())
+        ranges = ", and ".join(
+            f"min ${num(low)}$ and max ${num(high)}$ for {x}" for x, (low, high) in zip(features, given.bounds or ())
         )
         rule = r"$(x - \text{min}) / (\text{max} - \text{min})$, with " + (
-            ranges or "the min and max of the training points"
+            f"these fixed limits: {ranges}" if ranges else "the min and max of the training points"
         )
 
     def nearest(distances: list[Real]) -> str:

@@ -12,7 +12,9 @@ from quizgen.solvers.svm import Plane
 Sign = Literal[-1, 1]
 SIGNS = {1: "+1", -1: "−1"}
 SCORE = r"f(x) = w \cdot x + b"
-CANONICAL = "in canonical scale: $f = +1$ at the support vectors of class $+1$, and $f = -1$ at those of class $-1$"
+CANONICAL = (
+    "in canonical scale: $f = +1$ at the support vectors of class\u00a0$+1$, and $f = -1$ at those of class\u00a0$-1$"
+)
 FORMULAS = {"SVM score": SCORE, "Full width of the margin": r"2 / \|w\|"}
 
 
@@ -42,6 +44,7 @@ def width_part(
     *,
     places: int = 2,
     follows: str = "",
+    weight: int = 1,
     more: dict[str, Real | Callable[[], Real]] | None = None,
 ) -> Number:
     width = plane.width(step)
@@ -59,6 +62,7 @@ def width_part(
             **(more or {}),
         },
         follows=Follows(follows, by=lambda w: Plane(w, plane.b).width()) if follows else None,
+        weight=weight,
     )
 
 
@@ -88,11 +92,12 @@ def picture(
     points: Sequence[Point], labels: Sequence[int], plane: Plane | None = None, gone: int | None = None
 ) -> list[Block]:
     """The points on a line or in the plane. With `plane`, also its boundary and the edges of its margin."""
-    alt = "The training points." + " A solid line marks the boundary, and dashed ones the edges of the margin." * bool(
-        plane
-    )
+    caption = "Solid: the boundary. Dashed: the margin's edges." * bool(plane)
+    alt = f"The training points. {caption}".strip()
     if len(points[0]) == 1:
-        return [_number_line(points, labels, plane, gone).figure(alt)] if len(set(map(tuple, points))) > 1 else []
+        return (
+            [_number_line(points, labels, plane, gone).figure(alt, caption)] if len(set(map(tuple, points))) > 1 else []
+        )
     plot = scatter(points, signs(labels))
     if plot is None:
         return []
@@ -104,27 +109,30 @@ def picture(
             along = (level - plane.b) / (w1 * w1 + w2 * w2)
             lines.append(((along * w1, along * w2), (along * w1 - w2, along * w2 + w1)))
     mark_points(plot, points, signs(labels), gone=gone, lines=lines)
-    return [plot.figure(alt)]
+    return [plot.figure(alt, caption)]
 
 
 def _number_line(points: Sequence[Point], labels: Sequence[int], plane: Plane | None, gone: int | None) -> Canvas:
-    canvas, low, high = Canvas(400, 44), min(x for (x,) in points), max(x for (x,) in points)
+    canvas, low, high = Canvas(410, 42), min(x for (x,) in points), max(x for (x,) in points)
 
     def across(x: int | Fraction) -> Fraction:
         return 15 + Fraction(320) * (x - low) / (high - low)
 
     lines: list[Line] = [((5, 22), (348, 22))]
-    canvas.line(*lines[0], width=0.5)
+    canvas.arrow(*lines[0], width=0.5)
+    canvas.text((354, 21), "x", italic=True)
+    lines.append(((5, 31), (348, 31)))  # not drawn: it keeps the names clear of the numbers
+    for (x,) in points:
+        canvas.line((across(x), 22), (across(x), 29), width=0.5)
+        canvas.text((across(x), 34.5), num(x).replace("-", "−"), size=8)
     if plane:
         for level in (-1, 0, 1):
             at = across((level - plane.b) / plane.w[0])
-            lines.append(((at, 3), (at, 30)))
+            lines.append(((at, 3), (at, 29)))
             canvas.line(*lines[-1], width=0.6 if level else 1.1, dashed=bool(level))
     mark_points(canvas, [(across(x), 22) for (x,) in points], signs(labels), gone=gone, lines=lines)
-    for (x,) in points:
-        canvas.text((across(x), 39), num(x).replace("-", "−"), size=7.5)
-    canvas.mark((370, 14), "dot")
-    canvas.mark((370, 28), "square")
-    canvas.text((379, 14), SIGNS[1], anchor="start")
-    canvas.text((379, 28), SIGNS[-1], anchor="start")
+    canvas.mark((380, 14), "dot")
+    canvas.mark((380, 28), "square")
+    canvas.text((389, 14), SIGNS[1], anchor="start")
+    canvas.text((389, 28), SIGNS[-1], anchor="start")
     return canvas

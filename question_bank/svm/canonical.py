@@ -62,7 +62,7 @@ def canonical(given: Boundary) -> Question:
         "Made the score rise by 1 across the margin, and not by 2.": result.times(Fraction(1, 2)),
     }
     known = listed(
-        [f"{name} at ${place(point)}$ of class ${label:+}$" for name, point, label in zip(called, points, labels)]
+        [f"{name} at ${place(point)}$ of class\u00a0${label:+}$" for name, point, label in zip(called, points, labels)]
     )
     return Question(
         f"A hard-margin SVM has the boundary ${linear(given.w, given.b)} = 0$. "

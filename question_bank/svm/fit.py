@@ -1,6 +1,7 @@
 """The hard-margin SVM of a few points."""
 
 from fractions import Fraction
+from functools import lru_cache
 
 from question_bank.knn._samples import Points, check_samples, names, sample_table
 from question_bank.svm._fitting import arranged, draw_in_plane, draw_on_line, fit_working
@@ -16,10 +17,10 @@ from question_bank.svm._margins import (
     width_part,
     width_working,
 )
-from quizgen.authoring import Choices, Draw, Follows, Givens, Number, Question, Step, Vector, template
+from quizgen.authoring import Block, Choices, Draw, Follows, Givens, Number, Question, Step, Vector, template
 from quizgen.solvers import svm
 from quizgen.solvers.algebra import dot
-from quizgen.solvers.knn import gaps, separation
+from quizgen.solvers.knn import Point, gaps, separation
 
 
 class TrainingSet(Givens):
@@ -33,11 +34,18 @@ def draw_training_set(draw: Draw) -> TrainingSet:
     return TrainingSet(points=points, labels=labels)
 
 
+@lru_cache(maxsize=1)
+def fitted(points: tuple[Point, ...], labels: tuple[Sign, ...]) -> tuple[svm.Fit, list[Block], list[Block]]:
+    """The fit, and the pictures without and with it. Kept for the second run, which only rounds the steps."""
+    result = svm.fit(points, labels)
+    return result, picture(points, labels), picture(points, labels, result.plane)
+
+
 @template("svm/fit", title="Fit a hard-margin SVM", draw=draw_training_set, formulas=FORMULAS, calculator=True)
 def fit(given: TrainingSet, step: Step) -> Question:
     points, labels, called = given.points, given.labels, names(len(given.points))
     check_samples(points, labels)
-    result = svm.fit(points, labels)
+    result, plain, solved = fitted(tuple(map(tuple, points)), tuple(labels))
     plane, support = result.plane, result.support
     pairs = [(i, j) for i, y in enumerate(labels) for j, other in enumerate(labels) if y > other]
     pairs.sort(key=lambda pair: separation(points[pair[0]], points[pair[1]]))
@@ -45,7 +53,7 @@ def fit(given: TrainingSet, step: Step) -> Question:
     anchor = next(points[index] for index in support if labels[index] == 1)
     return Question(
         f"A hard-margin linear SVM is trained on these points. Its score is ${SCORE}$, {CANONICAL}.",
-        *sample_table(points, signs(labels), *picture(points, labels)),
+        *sample_table(points, signs(labels), *plain),
         parts=[
             Choices(
                 "support",
@@ -64,6 +72,7 @@ def fit(given: TrainingSet, step: Step) -> Question:
                 "Give $w$.",
                 plane.w,
                 labels=weight_labels(len(p)),
+                weight=1 + (len(p) > 1),
                 mistakes={
                     "Pointed the weights towards the negative class.": plane.times(-1).w,
                     "Made the score rise by 1 across the margin, and not by 2.": [x / 2 for x in plane.w],
@@ -86,7 +95,7 @@ def fit(given: TrainingSet, step: Step) -> Question:
             ),
             width_part("What is the full width of the margin, from one class to the other?", plane, step, follows="w"),
         ],
-        solution=[*fit_working(points, labels, called, result), width_working(plane), *picture(points, labels, plane)],
+        solution=[*fit_working(points, labels, called, result), width_working(plane), *solved],
         answers={"support_vectors": [points[index] for index in support]},
         lookups=root_lookups(plane),
         flaws={"The bias is 0.": plane.b == 0},

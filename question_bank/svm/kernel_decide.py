@@ -27,7 +27,7 @@ from quizgen.solvers.algebra import dot
 from quizgen.solvers.knn import separations
 from quizgen.solvers.svm import kernel_score, polynomial_kernel, rbf_kernel, side
 
-SCORE = r"f(x) = \sum_i \alpha_i y_i k(x, z_i) + b"
+SCORE = r"f(x) = \sum_i \, \alpha_i \, y_i \, k(x, z_i) + b"
 
 
 class Machine(Givens):
@@ -99,7 +99,7 @@ def kernel_decide(given: Machine, step: Step) -> Question:
     label = side(score)
     return Question(
         f"An SVM with the kernel $k(x, z) = {formula}$ has the score ${SCORE}$, summed over the support vectors $z_i$ below. "
-        f"Here $b = {num(b)}$, and a positive score means class $+1$. A new point is $x = {place(x)}$.",
+        f"Here $b = {num(b)}$, and a positive score means class\u00a0$+1$. A new point is $x = {place(x)}$.",
         table(
             ["$i$", "$z_i$", "$y_i$", r"$\alpha_i$"],
             [
@@ -153,6 +153,7 @@ def kernel_decide(given: Machine, step: Step) -> Question:
         lookups=exp_lookups(gamma * square for square in squares) if gamma else {},
         flaws={
             "The score is almost 0.": -0.1 < score < 0.1,
+            "The score is almost the bias.": -0.2 < score - b < 0.2,
             "A kernel value is almost 0.": gamma and min(values) < 0.02,
         },
     )

@@ -59,15 +59,17 @@ def multiclass(given: Scores) -> Question:
     by_rest, by_pairs = winner(rest, "The one-vs-rest score"), winner(votes)
     strongest = max(zip(map(abs, given.one_vs_one), winners))[1]
     return Question(
-        "Two systems of binary SVMs score the same image. In each SVM, a positive score favours the class that is named first.",
-        table(["One-vs-rest", *(f"{name} vs rest" for name in classes)], [["Score", *given.one_vs_rest]]),
-        table(["One-vs-one", *pairs], [["Score", *given.one_vs_one]])
+        "Two systems of binary SVMs score the same image. In each SVM, a positive score favours the class that is named first. "
+        "The one-vs-rest system gives these scores:",
+        table(["SVM", *(f"{name} vs rest" for name in classes)], [["Score", *given.one_vs_rest]]),
+        "The one-vs-one system gives these:",
+        table(["SVM", *pairs], [["Score", *given.one_vs_one]])
         if len(pairs) <= 6
-        else table(["One-vs-one", "Score"], zip(pairs, given.one_vs_one)),
+        else table(["SVM", "Score"], zip(pairs, given.one_vs_one)),
         parts=[
             Choice(
                 "rest_label",
-                "Which class does one-vs-rest predict?",
+                "One-vs-rest must name exactly one class. Which does it predict?",
                 by_rest,
                 options=classes,
                 ordered=True,

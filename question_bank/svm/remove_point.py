@@ -26,8 +26,9 @@ def draw_removal(draw: Draw) -> Removal:
     reach = 3 if draw.difficulty == "easy" else 2
     spots = [tuple(x + draw.integer(-reach, reach) for x in start) for _ in range(8)]
     spot = draw.pick(*(each for each in spots if -0.3 < label * plane.score(each) < 0.7))
-    points, labels = arranged(draw, [*samples, (spot, label)])
-    return Removal(points=points, labels=labels, removed=points.index(exactly([spot])[0]) + 1)
+    # It is listed last, so that the letters of the other points' options follow their numbers.
+    points, labels = arranged(draw, samples)
+    return Removal(points=points + exactly([spot]), labels=[*labels, label], removed=len(points) + 1)
 
 
 @template("svm/remove-point", title="Removing a training point", draw=draw_removal, formulas=FORMULAS, calculator=True)
@@ -49,11 +50,12 @@ def remove_point(given: Removal, step: Step) -> Question:
     answer = [name for name in moving if name in others]
     return Question(
         f"A hard-margin linear SVM trained on these points has the boundary ${linear(w, b)} = 0$.",
-        *sample_table(points, signs(labels), *picture(points, labels, before.plane)),
+        *sample_table(points, signs(labels), *picture(points, labels)),
         parts=[
             Choices(
                 "moving",
-                "Which of these points would change the SVM, if it alone were left out of the training set?",
+                f"Suppose that one point other than {called[gone]} is removed, and the SVM is trained again. "
+                "For which points does the SVM change?",
                 answer or ["No point"],
                 options=others + ["No point"] * (not answer),
                 ordered=True,
@@ -68,10 +70,12 @@ def remove_point(given: Removal, step: Step) -> Question:
                 after.plane,
                 step,
                 more={"Kept the old margin.": before.plane.width()},
+                weight=2 + (len(w) > 1),
             ),
         ],
         solution=[
-            f"At first the edges of the margin touch {listed(names(before.support))}. Removing any other point changes nothing. "
+            f"The left side of the equation is nearest to 0 at {listed(names(before.support))}: the support vectors. "
+            "Removing any other point changes nothing. "
             + (
                 f"The margin widens without {' or '.join(moving)}."
                 if moving

@@ -46,7 +46,11 @@ def diagram(tree: Tree, title: str) -> Figure:
             canvas.line((x, y + 7), (end, y + _LEVEL - 7), width=0.6)
             canvas.text(((x + end) / 2 + 5 * way, y + 13.5), word, anchor="end" if way < 0 else "start", size=7)
         canvas.box((x - half, y - 7), (x + half, y + 7), width=0.6)
-        canvas.text((x, y), _test(node))
+        # A font's own subscripts are too small to tell apart in print.
+        start, digits = x - half + 4, str(node.feature)
+        canvas.text((start, y - 0.5), "x", anchor="start", size=9.5, italic=True)
+        canvas.text((start + 4.6, y + 2), digits, anchor="start", size=8)
+        canvas.text((start + 7 + 4 * len(digits), y), _test(node).partition(" ")[2], anchor="start")
         return x
 
     draw(tree, 0, 0)

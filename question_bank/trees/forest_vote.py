@@ -64,7 +64,7 @@ def forest_vote(given: Forest) -> Question:
         parts=[
             Matching(
                 "predictions",
-                "Which class does each tree predict?",
+                "Which class does each tree predict? A class may be used more than once.",
                 ballots,
                 stems=called,
                 options=classes,
@@ -79,6 +79,7 @@ def forest_vote(given: Forest) -> Question:
                 "Which class does the forest predict?",
                 label,
                 options=classes,
+                ordered=True,
                 mistakes={
                     "Followed the first tree alone.": ballots[0],
                     "Took the wrong branch at each test.": lambda: majority(mirrored),

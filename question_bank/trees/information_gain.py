@@ -88,6 +88,7 @@ def information_gain(given: Branches, step: Step) -> Question:
                 labels=called,
                 places=3,
                 within=(0, log2(len(classes))),
+                weight=min(len(branches), 3),
                 mistakes={
                     NATS: [h * log(2) for h in result.branches],
                     "Computed the Gini impurity.": by_gini.branches,
@@ -112,6 +113,7 @@ def information_gain(given: Branches, step: Step) -> Question:
                 follows=Follows(
                     "entropy", "branch_entropies", by=lambda h, own: h - sum(w * x for w, x in zip(result.weights, own))
                 ),
+                weight=2,
             ),
         ],
         solution=[
@@ -126,4 +128,5 @@ def information_gain(given: Branches, step: Step) -> Question:
         ],
         lookups={rf"\log_2 {n}": log2(n) for n in sorted(counts) if n.bit_count() > 1},
         flaws={"The split gains almost nothing.": result.gain < 0.08},
+        room=min(3 + len(branches) * len(classes), 10),
     )

@@ -93,3 +93,12 @@ def test_the_threshold_is_where_the_weighted_densities_cross(draws, catalogue):
 def test_impossible_givens_are_refused_with_the_cause(name, given, cause, catalogue):
     with pytest.raises(quizgen.QuizgenError, match=cause):
         quizgen.solve(f"bayes/{name}", given, templates=catalogue)
+
+
+def test_the_nearest_mean_is_a_poor_guide_to_the_gaussian_label(draws):
+    hits = []
+    for variant in draws("bayes/gaussian"):
+        given = variant.givens
+        gaps = [sum((a - b) ** 2 for a, b in zip(given["x"], means)) for means in given["means"]]
+        hits.append(given["classes"][gaps.index(min(gaps))] == variant.answers["label"])
+    assert 0.25 < sum(hits) / len(hits) < 0.75

@@ -128,3 +128,11 @@ def test_an_impossible_model_is_refused_with_the_cause(change, cause, catalogue)
 def test_other_impossible_givens_are_refused_with_the_cause(name, given, cause, catalogue):
     with pytest.raises(quizgen.QuizgenError, match=cause):
         quizgen.solve(f"hmm/{name}", given, templates=catalogue)
+
+
+def test_the_largest_entries_of_the_viterbi_table_are_often_not_the_path(draws):
+    missed = [
+        [variant.givens["states"][row.index(max(row))] for row in variant.answers["delta"]] != variant.answers["path"]
+        for variant in draws("hmm/viterbi")
+    ]
+    assert 0.5 < sum(missed) / len(missed) < 0.95
