@@ -95,8 +95,12 @@ def tipping_point(given: Journey) -> Question:
                 places=2,
                 mistakes={
                     "Left out the biases.": lambda: overtaking(unbiased, rates).time,
-                    "Held the leading score fixed, though it moves too.": lambda: abs(gap / rates[rival]),
-                    "Held the rival's score fixed, though it moves too.": lambda: abs(gap / rates[leader]),
+                    "Held the leading score fixed, though it moves too.": gap / rates[rival]
+                    if rates[rival] > 0
+                    else None,
+                    "Held the rival's score fixed, though it moves too.": -gap / rates[leader]
+                    if rates[leader] < 0
+                    else None,
                     "Gave the gap between the scores, without dividing by the rate at which it closes.": gap,
                     "Divided the rate by the gap.": gain / gap,
                     "Took the last class to draw level, not the first.": max(change.times.values()),

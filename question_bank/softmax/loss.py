@@ -12,7 +12,7 @@ from question_bank.softmax._working import (
     probability_mistakes,
     working,
 )
-from quizgen.authoring import Draw, Follows, Number, Question, Step, Vector, num, template
+from quizgen.authoring import Draw, Follows, Number, Question, Step, Vector, factor, num, template
 from quizgen.solvers.softmax import softmax, surprise
 
 
@@ -63,7 +63,7 @@ def loss(given: Scored, step: Step) -> Question:
         solution=[
             *working(given.classes, result),
             rf"For {given.label}, $L = -\ln(e^{{{num(result.exponents[true])}}} / {num(result.total, 4)}) "
-            rf"\approx {num(value, PLACES)}$.",
+            rf"= \ln {num(result.total, 4)} - {factor(result.exponents[true])} \approx {num(value, PLACES)}$.",
         ],
         must_catch=[BASE_TEN],
         lookups=loss_lookups(result),

@@ -95,7 +95,8 @@ def needed(given: Goal, step: Step) -> Question:
             rf"\approx {num(total, 4)}$.",
             f"Then $p = e^{{{unknown}}} / (e^{{{unknown}}} + R)$, so $e^{{{unknown}}} = R p / (1 - p) = "
             rf"{num(total, 4)} \cdot {factor(p)} / {factor(1 - p)} \approx {num(result.power, 4)}$.",
-            rf"So $s = {f'{num(shift)} + ' * bool(shift)}\ln {num(result.power, 4)} \approx {num(result.score, 2)}$.",
+            rf"So $s = {f'{num(shift)} + ' * bool(shift)}\ln {num(result.power, 4)} \approx {num(result.score, 2)}$. "
+            r"That logarithm is also $\ln R + \ln p - \ln(1 - p)$.",
         ],
         flaws={"The score is nearly 0.": -0.1 < result.score < 0.1},
         lookups=lookups | log_lookups(p, 1 - p, total, total + 1),
