@@ -103,7 +103,8 @@ def attention(given: Head, step: Step) -> Question:
         flaws={
             "A query treats all keys alike.": any(len(set(row)) == 1 for row in result.scores),
             "A query's scores are awkward.": any(not 0 <= max(row) <= 2 or min(row) < -2 for row in result.scores),
-            "Two tokens are the same.": any(rows.count(row) > 1 for rows in (given.Q, given.K) for row in rows),
+            "Two keys are the same.": any(given.K.count(row) > 1 for row in given.K),
+            "Two queries get the same weights.": len({vec(row, 2) for row in result.weights}) < len(given.Q),
         },
         lookups=power_lookups(TABLE, *result.rows) | ({rf"\sqrt{{{length}}}": result.divisor} if irrational else {}),
         room=3 + 2 * min(len(given.Q), 3),
