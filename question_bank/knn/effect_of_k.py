@@ -78,6 +78,7 @@ def effect_of_k(given: Trial) -> Question:
                 predictions,
                 stems=stems,
                 options=classes,
+                ordered=True,
                 mistakes={
                     "Took the class of the last neighbour, and not the majority.": [ranked[k - 1] for k in ks],
                     "Took the class of the nearest point for every K.": [ranked[0]] * len(ks),

@@ -59,6 +59,7 @@ def metric(given: Rivals) -> Question:
                 winners,
                 stems=[each.title() for each in totals],
                 options=called,
+                ordered=True,
                 mistakes={
                     "Assumed that the metrics agree.": winners[:1] * len(totals),
                     "Exchanged the metrics.": winners[::-1],

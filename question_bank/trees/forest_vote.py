@@ -68,6 +68,7 @@ def forest_vote(given: Forest) -> Question:
                 ballots,
                 stems=called,
                 options=classes,
+                ordered=True,
                 mistakes={
                     "Took the wrong branch at each test.": mirrored,
                     "Read the features in reverse order.": lambda: [walk(tree, sample[::-1])[1] for tree in trees],

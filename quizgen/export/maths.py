@@ -30,6 +30,8 @@ def parse(latex: str) -> Element:
         raise QuizgenError(f"The braces in the formula ${latex}$ do not match.")
     for node in root.iter():
         node.text = text = unescape(node.text or "")
+        if text in (r"\arg", r"\argmax", r"\argmin"):  # names that the converter lacks
+            node.text = text = text[1:]
         if node.tag == "mi" and re.match(r"\\[A-Za-z]", text):
             raise QuizgenError(f"The formula ${latex}$ has the unknown command {text}.")
         if node.tag == "mi" and text in _FENCES | RELATIONS | BINARY:

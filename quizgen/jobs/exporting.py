@@ -89,15 +89,15 @@ def export_quiz(
     run = Run(printer or Printer(), progress, solutions)
     code, names = read_code(code), checked_formats(formats, run)
 
-    from quizgen.store import database, quizzes
+    from quizgen.store import database, marking, quizzes
 
     with database.reading(database.store_path(db)) as connection:
-        quiz = quizzes.load(connection, code, whole="pdf" in names)
+        quiz = marking.load_rekeyed(connection, code, whole="pdf" in names)
         replaced = set(quizzes.replaced_codes(connection, code))
         if code != quiz.code:
             run.only, run.whole_class = frozenset([code]), False
         if code in replaced:
-            quiz = replace(quiz, founders=1, papers=quizzes.load(connection, code).papers)
+            quiz = replace(quiz, founders=1, papers=marking.load_rekeyed(connection, code).papers)
             run.notices.append(f"Paper {code} was replaced by {quiz.papers[0].replaced_by}.")
     if large_print:
         if code == quiz.code and len(quiz.papers) > 1:

@@ -115,9 +115,9 @@ class _Pairs(_Concept):
         key, everything = [rights[left] for left in shown], list(dict.fromkeys(rights.values()))
         # Categories that several entries share are all offered, so that the options do not hint at the key.
         if len(everything) == len(rights):
-            return Matching("answer", self.prompt, key, stems=shown, options=key, weight=2)
+            return Matching("answer", self.prompt, key, stems=shown, options=key, mixed=True, weight=2)
         prompt = f"{self.prompt} A letter may be used more than once, or not at all."
-        return Matching("answer", prompt, key, stems=shown, options=everything, weight=2)
+        return Matching("answer", prompt, key, stems=shown, options=everything, mixed=True, weight=2)
 
 
 class _Steps(_Concept):

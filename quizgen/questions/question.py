@@ -107,10 +107,15 @@ class Order(Answer[Sequence[str]]):
 
 @dataclass(slots=True, kw_only=True)
 class Matching(Answer[Sequence[str]]):
-    """For each of `stems`, one of `options`."""
+    """For each of `stems`, one of `options`, which are shuffled unless `ordered`.
+
+    With `mixed`, the stems are shuffled too. Such a part can neither name mistakes nor be followed from.
+    """
 
     stems: Sequence[str]
     options: Sequence[str]
+    mixed: bool = False
+    ordered: bool = False
 
 
 @dataclass(slots=True)

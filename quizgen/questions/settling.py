@@ -1,7 +1,7 @@
 """From the question that a template wrote to the one that is printed, or to the reason for rejecting it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -100,6 +100,9 @@ def _settle_part(part: AnyPart, reached: list[Any], chance: Chance) -> Part:
     shared: dict[str, Any] = {"name": part.name, "prompt": part.prompt, "weight": part.weight}
     if isinstance(part, Written):
         return WrittenPart(**shared, kind="written", key=part.value, rubric=tuple(part.rubric), lines=part.lines)
+    if isinstance(part, Matching) and part.mixed:
+        stems, value = zip(*chance.shuffled(zip(part.stems, part.value)))
+        part = replace(part, stems=stems, value=value, mistakes={})
     texts = _printed_order(part, chance)
 
     def picks(value: str | Sequence[str]) -> Picks | None:
@@ -135,7 +138,7 @@ def _printed_order(part: Choice | Choices | Order | Matching, chance: Chance) ->
         return tuple(texts)
     if len(texts) > 26:
         raise ValueError(f"The part '{part.name}' would have {len(texts)} options, and there are only 26 letters.")
-    if isinstance(part, Choice | Choices) and part.ordered:
+    if not isinstance(part, Order) and part.ordered:
         return tuple(texts)
     shuffled = chance.shuffled(texts)
     while len(texts) > 2 and isinstance(part, Order | Matching) and shuffled == list(part.value):

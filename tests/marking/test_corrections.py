@@ -104,9 +104,13 @@ def test_keys_are_recomputed_from_a_fixed_template(course):
     with pytest.raises(QuizgenError, match="same keys as before"):
         correct(quiz.code, 1, rekey=True, templates=course.templates(slip=1))
     correct(quiz.code, 1, rekey=True, reason="Off by one", apply=True, templates=fixed)
-    assert course.scores(marks(quiz.code)) == [2, 4, 2] and quizgen.load(quiz.code) == quiz
+    assert course.scores(marks(quiz.code)) == [2, 4, 2]
+    assert quizgen.load(quiz.papers[1].code).papers[0].items[0].variant.question.parts[0].key == (area,)
+    reprint = quizgen.export_quiz(quiz.papers[1].code, "html").files[0].read_bytes()
     correct(quiz.code, undo=1, reason="Back", apply=True, templates=fixed)
     assert course.scores(marks(quiz.code)) == [4, 2, 2] and marks(quiz.code).problems == []
+    assert quizgen.load(quiz.code) == quiz
+    assert quizgen.export_quiz(quiz.papers[1].code, "html").files[0].read_bytes() == reprint
 
 
 def test_points_by_hand_keep_their_share_when_a_question_is_reweighted(course):

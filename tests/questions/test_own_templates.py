@@ -41,6 +41,16 @@ def test_the_starters_pass_check_and_make_a_quiz(cli):
     assert len({slot.template for slot in made.quiz.slots}) >= 3
 
 
+def test_a_matching_mixes_its_lines_and_keeps_each_with_its_own_match():
+    quizgen.new("mine/ideas.toml")
+    known, orders = quizgen.catalogue("templates"), set()
+    for seed in range(12):
+        (part,) = quizgen.preview("mine/ideas-matching", seed=seed, templates=known).question.parts
+        assert part.items[part.key[part.stems.index("Training set")]] == "Fitting the weights"
+        orders.add(part.stems)
+    assert len(orders) > 3
+
+
 def test_a_starter_never_replaces_a_file():
     quizgen.new("exam.toml").path.write_text("mine")
     with pytest.raises(quizgen.QuizgenError, match="exists"):

@@ -1,5 +1,6 @@
 """A sheet as a PDF, through WeasyPrint."""
 
+import ctypes.util
 import io
 import logging
 import platform
@@ -36,6 +37,11 @@ class Printed:
 
 @cache
 def weasyprint() -> ModuleType:
+    # On Linux each of the other systems' library names that WeasyPrint tries makes ctypes run the C compiler, which is
+    # a third of the import. The names that it goes on to are found without a search.
+    search = ctypes.util.find_library
+    if sys.platform == "linux":
+        ctypes.util.find_library = lambda name: None
     try:
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):  # it prints its own advice
             import weasyprint as module
@@ -49,6 +55,8 @@ def weasyprint() -> ModuleType:
             f"PDF needs the Pango library, which is not installed. Install it with: {line}\n"
             "Until then, --format html works without it."
         ) from None
+    finally:
+        ctypes.util.find_library = search
     return module  # type: ignore[no-any-return]
 
 
