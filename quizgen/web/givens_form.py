@@ -4,7 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
 
@@ -15,6 +15,7 @@ from quizgen.questions.givens import Givens
 Schema = dict[str, Any]
 
 MOST_ENTRIES = 200
+_DEEPEST = 4  # a model may hold one of its own kind
 _HINTS = {
     "list": "With commas between.",
     "matrix": "A row on each line.",
@@ -25,7 +26,7 @@ _HINTS = {
 
 @dataclass
 class Field:
-    """One control, or for `entries` a list of groups such as a network's layers. `kinds` are what can be added to it."""
+    """One control, a `group` of them, or `entries`: a list of groups, such as a network's layers, of these `kinds`."""
 
     name: str
     key: str
@@ -56,10 +57,13 @@ class GivensForm:
         fields = []
         for each, members in self._fields(schema or self._root, prefix):
             value = givens.get(each.key)
+            if each.control == "group":
+                fields.append(replace(each, entries=[(0, self.filled(value or {}, members[0], f"{each.name}."))]))
+                continue
             for index, entry in enumerate(value or () if members else ()):
                 kind = next((at for at, member in enumerate(members) if _is_a(entry, member)), 0)
                 each.entries.append((kind, self.filled(entry, members[kind], f"{each.name}.{index}.")))
-            unknown = "_" * each.may_be_unknown
+            unknown = "_" * (each.may_be_unknown and each.key in givens)
             each.text = "" if members else unknown if value is None else _written(each, value)
             fields.append(each)
         return fields
@@ -76,6 +80,10 @@ class GivensForm:
         """The form as it was typed. `add` is a list's name and a kind, and `remove` an entry's name."""
         fields = []
         for each, members in self._fields(schema or self._root, prefix):
+            if each.control == "group":
+                inner = self.sent(texts, members[0], f"{each.name}.", add=add, remove=remove)
+                fields.append(replace(each, entries=[(0, inner)]))
+                continue
             each.text = each.text if each.control == "fixed" else texts.get(each.name, "")
             kinds = {str(at): at for at in range(len(members))}
             for index in range(MOST_ENTRIES if members else 0):
@@ -90,7 +98,11 @@ class GivensForm:
         """A field that is left empty takes its default."""
         found: dict[str, Any] = {}
         for each in fields:
-            if each.entries:
+            if each.control == "group":
+                inner = self.givens(members := each.entries[0][1])
+                if each.required or any(member.key in inner for member in members if member.control != "fixed"):
+                    found[each.key] = inner
+            elif each.entries:
                 found[each.key] = [self.givens(members) for _, members in each.entries]
             elif each.text.strip():
                 found[each.key] = _read(each, each.text.strip())
@@ -108,6 +120,8 @@ class GivensForm:
             each.pair = any(len(option.get("prefixItems", ())) == 2 for option in self._options(described))
             if members:
                 each.control, each.kinds = "entries", [re.sub(r"\B(?=[A-Z])", " ", m["title"]).lower() for m in members]
+            elif depth == 0 and len(leaves) == 1 and "properties" in leaves[0] and prefix.count(".") < _DEEPEST:
+                each.control, members = "group", leaves
             elif depth == 0 and len(leaves) == 1 and "const" in leaves[0]:
                 each.control, each.text = "fixed", _word(leaves[0]["const"])
             elif depth == 0 and (types == {"boolean"} or all("enum" in leaf for leaf in leaves)):

@@ -35,7 +35,7 @@ def builder(request: Request, service: Served, pick: Picks) -> Response:
 @router.post("/new")
 async def build(request: Request, service: Served, sent: Sent) -> Response:
     making, title = await run_in_threadpool(_asked_for, service, sent)
-    return await begin(request, service, making, f"Making {title}", "/new", "/quizzes/{code}")
+    return await begin(request, service, making, f"Making “{title}”", "/new", "/quizzes/{code}")
 
 
 def uploaded_roster(sent: Fields) -> Roster:

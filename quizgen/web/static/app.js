@@ -105,10 +105,15 @@ document.addEventListener("keydown", (event) => {
   next.focus();
 });
 
-// What is too wide for a phone scrolls sideways, and a keyboard must be able to reach it.
+// What is too wide for a phone scrolls sideways. It must say so, or a hidden column costs marks, and a keyboard must reach it.
 function reachOverflow() {
   for (const each of all(".content > :is(p, ul, ol), .row, .sides, .data, .wide, legend, .mistakes li")) {
-    if (each.scrollWidth > each.clientWidth + 1) each.tabIndex = 0;
+    const cut = each.scrollWidth > each.clientWidth + 1;
+    if (cut === each.classList.contains("cut")) continue;
+    each.classList.toggle("cut", cut);
+    cut ? (each.tabIndex = 0) : each.removeAttribute("tabindex");
+    if (!each.matches(".data, .row, div.wide")) continue;
+    cut ? each.after(element("small", { className: "more", textContent: "Scroll sideways for the rest →" })) : each.nextSibling.remove();
   }
 }
 document.fonts.ready.then(reachOverflow);
