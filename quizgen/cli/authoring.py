@@ -7,7 +7,7 @@ from typer import Argument, Exit, Option
 
 import quizgen
 from quizgen.cli import options
-from quizgen.cli.console import print_json, progress_bar
+from quizgen.cli.console import print_json, printing
 
 
 def new(
@@ -35,6 +35,7 @@ def check(
     seed: Annotated[str, Option(metavar="S", help="The same seed gives the same draws.")] = "check",
     as_json: options.Json = False,
     templates: options.Templates = None,
+    workers: options.Workers = None,
     db: options.UnusedDb = None,
 ) -> None:
     """Stress-test templates. Exits with 1 if one has a fault.
@@ -44,8 +45,10 @@ def check(
       quizgen check cnn-size/layer
       quizgen check cnn-params --draws 200
     """
-    with progress_bar() as progress:
-        checkups = quizgen.check(*targets or (), draws=draws, seed=seed, templates=templates or (), progress=progress)
+    with printing(workers, ["text"]) as (printer, progress):
+        checkups = quizgen.check(
+            *targets or (), draws=draws, seed=seed, templates=templates or (), printer=printer, progress=progress
+        )
     if as_json:
         print_json([vars(checkup) for checkup in checkups])
     else:

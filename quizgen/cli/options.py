@@ -56,7 +56,7 @@ Solutions = Annotated[
     ),
 ]
 Workers = Annotated[
-    int | None, Option(min=1, max=64, metavar="N", help="Processes that lay out pages.  [default: one per core]")
+    int | None, Option(min=1, max=64, metavar="N", help="Processes that share the work.  [default: one per core]")
 ]
 UnusedDb = Annotated[Path | None, Option(hidden=True)]
 """So that a script may pass --db to every command."""

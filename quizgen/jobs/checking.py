@@ -3,10 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from quizgen.export.forking import under_way
 from quizgen.export.interface import Progress, no_progress
+from quizgen.export.printer import Printer
 from quizgen.jobs.browsing import Templates, catalogue
 from quizgen.jobs.inspection import Balance, form_of, variant_faults
 from quizgen.questions.catalogue import Catalogue
@@ -35,7 +38,10 @@ class Checkup:
     notes: list[str] = field(default_factory=list)
 
     def text(self) -> str:
-        figures = f": about {self.variants:,} variants, {self.rejected:.0%} of draws rejected" * bool(self.variants)
+        figures = (
+            f": about {self.variants:,} variant{'s' * (self.variants > 1)}, {self.rejected:.0%} of draws rejected"
+            * bool(self.variants)
+        )
         lines = [f"{'FAULT' if self.faults else 'ok   '} {self.template}{figures}"]
         return "\n      ".join([*lines, *self.faults, *(f"Note: {note}" for note in self.notes)])
 
@@ -45,6 +51,7 @@ def check(
     draws: int = DRAWS,
     seed: str | int = "check",
     templates: Templates = (),
+    printer: Printer | None = None,
     progress: Progress = no_progress,
 ) -> list[Checkup]:
     """Check templates, topics, files or folders; with none named, everything. A file that fails to load is a fault."""
@@ -53,9 +60,11 @@ def check(
     known = catalogue(templates)
     chosen = list(dict.fromkeys(each for target in targets or ["all"] for each in _named(str(target), known)))
     checkups = [Checkup("(loading)", faults=known.faults)] if known.faults else []
-    for done, template in enumerate(chosen, 1):
-        checkups.append(check_template(template, draws, str(seed)))
-        progress("Checking", done, len(chosen))
+    tasks = [partial(check_template, template, draws, str(seed)) for template in chosen]
+    with under_way(tasks, draws * len(tasks), printer or Printer()) as results:
+        for done, checkup in enumerate(results, 1):
+            checkups.append(checkup)
+            progress("Checking", done, len(chosen))
     if not checkups:
         raise QuizgenError(f"There is no template in {', '.join(map(str, targets))}.")
     return checkups

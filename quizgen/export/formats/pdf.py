@@ -12,8 +12,7 @@ from quizgen.export.pages.class_lists import sign_in_sheets
 from quizgen.export.pages.layout import Layout, measure_layout, print_paper
 from quizgen.export.pages.merging import Stack, merged
 from quizgen.export.pages.paper import outline_page
-from quizgen.export.pages.print_medium import PRINT
-from quizgen.export.pages.typesetting import Printed, print_sheet
+from quizgen.export.pages.typesetting import Printed, print_made
 from quizgen.quizzes.quiz import Paper, Quiz
 
 
@@ -22,10 +21,10 @@ def files(quiz: Quiz, run: Run) -> Iterator[File]:
     bare = replace(quiz, papers=())  # what a worker needs besides its own paper
     papers = wanted_papers(quiz, run)
     others = [*key_sheets(quiz, run), *_for_the_room(quiz, run, layout)]
-    # The keys go first, and their HTML is built here, while the workers are still starting.
+    # The keys go first: for one paper they are the longer job.
     results = run.printer.run(
         chain(
-            (partial(print_sheet, sheet(PRINT)) for _, sheets in others for sheet in sheets),
+            (partial(print_made, sheet) for _, sheets in others for sheet in sheets),
             (partial(print_paper, bare, paper, layout) for paper in papers),
         )
     )

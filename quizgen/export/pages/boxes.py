@@ -28,7 +28,7 @@ def _strip(answers: list[str]) -> str:
 
 
 def _box(size: str) -> str:
-    return f"<span class='box {size}'>\u00a0</span>"
+    return f"<span class='box {size}'></span>"
 
 
 def _boxes(part: Part, inline: Callable[[str], str]) -> str:

@@ -37,7 +37,7 @@ def key_page(quiz: Quiz, paper: Paper, medium: Medium) -> Sheet:
     body = (
         f"<div class=front>{masthead(quiz.form, '  ·  '.join(filter(None, facts)))}"
         f"<p class=seed>Quiz {quiz.code}  ·  seed {escape(quiz.seed)}</p></div>"
-        f"<h2>Answers</h2>{_answer_table(paper, medium)}"
+        f"<h2>Answers</h2>{_answer_table(paper)}"
         f"<h2>Worked solutions</h2>{''.join(_solutions(quiz, paper, medium, marking=True))}"
     )
     return key_sheet(quiz, "Answer key", body, f"Paper {paper.code}")
@@ -70,24 +70,26 @@ def accepted_note(part: Part) -> str:
     return f" <small>({minus(part.accepted)})</small>" if isinstance(part, NumericPart) and part.accepted else ""
 
 
-def _answer_table(paper: Paper, medium: Medium) -> str:
-    rows = []
+def _answer_table(paper: Paper) -> str:
+    """Set with tab stops: a real table would be a fifth of the key's cost."""
+    rows = ["<p><b>No.\tMarks\tAnswer (accepted range)</b></p>"]
     for number, item in enumerate(paper.items, 1):
-        parts = list(item.labelled(0))
         answers = "\u2003 ".join(
-            f"({label[1:]})\u00a0" * (len(parts) > 1) + f"<b>{answer_line(part)}</b>{accepted_note(part)}"
-            for label, part, _ in parts
+            _letter(label) + answer_line(part) + accepted_note(part) for label, part, _ in item.labelled(0)
         )
-        marks = " + ".join(str(points) for _, _, points in parts)
-        rows.append(f"<tr><th>{number}</th><td>{answers}</td><td class=points>{marks}</td></tr>")
-    head = "<thead><tr><th>No.</th><td>Answer (accepted range)</td><td class=points>Marks</td></tr></thead>"
-    return f"<table class=list>{head}{''.join(rows)}</table>"
+        rows.append(f"<p>{number}\t{item.points}\t<b>{answers}</b></p>")
+    return f"<div class=tabbed>{''.join(rows)}</div>"
+
+
+def _letter(label: str) -> str:
+    """`(b) ` for the label `0b`, and nothing where the question has one part."""
+    return f"({label[1:]})\u00a0" * (len(label) > 1)
 
 
 def _solutions(quiz: Quiz, paper: Paper, medium: Medium, *, marking: bool) -> Iterator[str]:
     for number, item in enumerate(paper.items, 1):
         yield (
-            f"<section class=solved>{question_label(quiz.form, number, item.points if marking else None)}"
+            f"<section class=solved>{question_label(quiz.form, number, None)}"
             f"{_reminder(item, medium, in_full=not marking)}"
             f"{worked_solution(item, medium, marking=marking)}{_wrong_answers(item, medium)}</section>"
         )
@@ -99,8 +101,11 @@ def _reminder(item: Item, medium: Medium, *, in_full: bool) -> str:
     words = [block for block in question.body if isinstance(block, str)]
     has_lists = any("\n" in text for text in words)
     if in_full or has_lists or not question.solution or any(part.kind == "written" for part in question.parts):
-        return f"<div class=asked>{question_text(item, medium, marked=False)}</div>"
-    words += [f"({label[1:]})\u00a0" * (len(label) > 1) + part.prompt for label, part, _ in item.labelled(0)]
+        return f"<div class=asked>{question_text(item, medium, marked=not in_full)}</div>"
+    words += [
+        _letter(label) + part.prompt + f"\u00a0[{points}]" * (len(label) > 1)
+        for label, part, points in item.labelled(0)
+    ]
     return f"<p class=asked>{' '.join(map(medium.inline, words))}</p>"
 
 
@@ -108,14 +113,14 @@ def worked_solution(item: Item, medium: Medium, *, marking: bool) -> str:
     """The working and then the answers; for a marker also the accepted ranges and the rubric."""
     answers, notes = [], ""
     for label, part, _ in item.labelled(0):
-        letter = f"({label[1:]})\u00a0" * (len(label) > 1)
+        letter = _letter(label)
         if isinstance(part, WrittenPart):
             notes += f"<p>{letter}{medium.inline(part.key)}</p>"
             if marking:
                 notes += "<p class=wrong>An equal share of the marks for each of:</p>"
                 notes += "".join(f"<p class=wrong>☐ {medium.inline(line)}</p>" for line in part.rubric)
             continue
-        shown = f"<b>{answer_line(part)}</b>"
+        shown = answer_line(part)
         if isinstance(part, NumericPart) and part.kind == "grid":
             shown = medium.cells(Matrix(tuple(tuple(f"{cell:f}" for cell in row) for row in part.rows(part.key))))
         if isinstance(part, ChoicePart) and part.kind == "choice" and item.variant.question.solution:
@@ -136,6 +141,6 @@ def _wrong_answers(item: Item, medium: Medium) -> str:
     for label, part, _ in item.labelled(0):
         for answer, diagnosis in wrong_answers(part):
             shown = escape(minus(answer) if isinstance(part, NumericPart) else answer)
-            by_cause.setdefault(diagnosis, []).append(f"({label[1:]})\u00a0" * (len(label) > 1) + shown)
+            by_cause.setdefault(diagnosis, []).append(_letter(label) + shown)
     lines = "\n".join(f"{', '.join(answers)}:\u2002{medium.inline(cause)}" for cause, answers in by_cause.items())
     return f"<p class='wrong causes'><b>Common wrong answers</b>\n{lines}</p>" if lines else ""

@@ -5,13 +5,16 @@ import io
 import logging
 import platform
 import sys
+from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass
 from functools import cache
 from types import ModuleType
 from typing import Any
 
+from quizgen.export.pages.content import Medium
 from quizgen.export.pages.fonts import font_files
+from quizgen.export.pages.print_medium import PRINT
 from quizgen.export.pages.sheet import Sheet, stylesheet
 from quizgen.questions.errors import QuizgenError
 
@@ -61,13 +64,19 @@ def weasyprint() -> ModuleType:
 
 
 @cache
-def _fonts_and_style() -> tuple[Any, Any]:
+def page_style() -> Any:
+    return weasyprint().CSS(string=stylesheet("page"))
+
+
+@cache
+def _fonts() -> Any:
     from weasyprint.text.fonts import FontConfiguration
 
     fonts = FontConfiguration()
     faces = "".join(f"@font-face {{ {face} src: url('{path.as_uri()}') }}" for face, path in font_files().items())
     fetcher = weasyprint().urls.URLFetcher(allowed_protocols={"file"})
-    return fonts, weasyprint().CSS(string=faces + stylesheet("page"), font_config=fonts, url_fetcher=fetcher)
+    weasyprint().CSS(string=faces, font_config=fonts, url_fetcher=fetcher)  # reading the rules registers the fonts
+    return fonts
 
 
 @cache
@@ -77,9 +86,8 @@ def _only_embedded_data() -> Any:
 
 def lay_out(sheet: Sheet) -> Any:
     html = weasyprint().HTML
-    fonts, style = _fonts_and_style()
     size = f"<style>@page {{ size: {sheet.form.paper}{' landscape' * ('landscape' in sheet.classes)} }}</style>"
-    return html(string=sheet.html(size), url_fetcher=_only_embedded_data()).render(fonts, stylesheets=[style])
+    return html(string=sheet.html(size), url_fetcher=_only_embedded_data()).render(_fonts(), stylesheets=[page_style()])
 
 
 class _MissingGlyphs(logging.Handler):
@@ -102,6 +110,10 @@ def write(document: Any, sheet: Sheet, misfit: bool = False) -> Printed:
     finally:
         logger.removeHandler(missing)
     return Printed(content, frozenset(missing.characters), misfit)
+
+
+def print_made(make: Callable[[Medium], Sheet]) -> Printed:
+    return print_sheet(make(PRINT))
 
 
 def print_sheet(sheet: Sheet) -> Printed:
