@@ -67,6 +67,8 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _serve(service: Service, listener: socket.socket) -> None:
+    # asyncio sets this only on sockets of its own making. Without it, a reply's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     # There is no access log, since a student's link is a secret too.
     config = uvicorn.Config(
         create_app(service),
