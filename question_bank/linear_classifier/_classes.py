@@ -65,6 +65,10 @@ class Scored(Givens):
         return table(["Class", *self.classes], [["Score $s$", *self.scores]])
 
 
+def in_order(classes: Sequence[str]) -> str:
+    return f"{', '.join(classes[:-1])} and {classes[-1]}, in that order"
+
+
 def score_lines(
     classes: Sequence[str],
     weights: Sequence[Sequence[Real]],

@@ -61,7 +61,7 @@ def decision_boundary(given: Plane) -> Question:
         text = f"the score $f = {scores[0]}$. It predicts {classes[0]} where $f > 0$, and {classes[1]} elsewhere."
     else:
         listed = "\n".join(f"- {name}: $f_{n} = {score}$" for n, (name, score) in enumerate(zip(classes, scores), 1))
-        text = f"these scores, and predicts the class with the highest.\n\n{listed}"
+        text = f"these scores, and predicts the class with the highest score.\n\n{listed}"
     form, side = ("x_2 = m x_1 + c", "above") if line.w2 else ("x_1 = c", "to the right of")
     solved = f"x_2 = {linear_text(line.explicit, ('x_1', ''))}" if line.w2 else f"x_1 = {num(line.explicit[0])}"
     difference = "f" if len(scores) == 1 else "f_1 - f_2"

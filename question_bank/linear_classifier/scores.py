@@ -3,7 +3,15 @@
 from fractions import Fraction
 from typing import Self
 
-from question_bank.linear_classifier._classes import SCORES, Classes, Features, check_classes, draw_classes, score_lines
+from question_bank.linear_classifier._classes import (
+    SCORES,
+    Classes,
+    Features,
+    check_classes,
+    draw_classes,
+    in_order,
+    score_lines,
+)
 from quizgen.authoring import (
     Choice,
     Cosmetic,
@@ -68,7 +76,7 @@ def scores(given: Classifier) -> Question:
     by_columns = [pixel for column in transpose(image) for pixel in column]
     return Question(
         f"A linear classifier computes the scores $f = Wx + b$. The rows of $W$ and $b$ belong to the classes "
-        f"{', '.join(classes)}, in that order." + " The vector $x$ is the image, flattened row by row." * bool(width),
+        f"{in_order(classes)}." + " The vector $x$ is the image, flattened row by row." * bool(width),
         side_by_side(
             matrix(weights, "W"),
             matrix(transpose([biases]), "b"),

@@ -85,7 +85,7 @@ def shapes(given: Task) -> Question:
         solution.append(
             rf"With one bias per class, there are ${classes} \cdot {length} + {classes} = {count}$ parameters."
         )
-    known = f"There are {classes} classes." if given.classes else f"$W$ and $b$ together hold ${count}$ parameters."
+    known = f"There are {classes} classes." if given.classes else f"Together, $W$ and $b$ hold ${count}$ parameters."
     return Question(
         f"An image of ${dims(height, width)}$ pixels with {plural(channels, 'channel')} is flattened into a column "
         f"vector $x$. A linear classifier computes one score per class as $f = Wx + b$. {known}",

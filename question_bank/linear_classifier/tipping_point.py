@@ -9,6 +9,7 @@ from question_bank.linear_classifier._classes import (
     Features,
     check_classes,
     draw_classes,
+    in_order,
     linear_text,
     score_lines,
 )
@@ -73,8 +74,8 @@ def tipping_point(given: Journey) -> Question:
     gap, gain = now[leader] - now[rival], rates[rival] - rates[leader]
     moving = (f"{name} ${linear_text(pair, ('', 't'))}$" for name, pair in zip(classes, zip(now, rates)))
     return Question(
-        f"A linear classifier computes the scores $f = Wx + b$ and predicts the class with the highest. The rows belong "
-        f"to {', '.join(classes)}, in that order. The input starts at $x = {vec(given.x)}$ and moves along "
+        f"A linear classifier computes the scores $f = Wx + b$ and predicts the class with the highest score. "
+        f"The rows belong to {in_order(classes)}. The input starts at $x = {vec(given.x)}$ and moves along "
         f"$x + t d$, where $d = {vec(given.direction)}$ and $t$ grows from 0.",
         side_by_side(matrix(given.W, "W"), matrix(transpose([given.b]), "b")),
         parts=[
@@ -122,5 +123,8 @@ def tipping_point(given: Journey) -> Question:
             f"The prediction first changes at $t {_rounded(change.time)}$, to {classes[rival]}.",
         ],
         answers={"label": classes[leader], "new_label": classes[rival]},
-        flaws={"A class has no weights.": not all(map(any, given.W))},
+        flaws={
+            "A class has no weights.": not all(map(any, given.W)),
+            "Two classes have the same weights.": any(given.W.count(row) > 1 for row in given.W),
+        },
     )

@@ -25,7 +25,7 @@ def working(classes: Sequence[str], result: Softmax) -> list[Block]:
     return [
         f"Subtracting $t = {num(result.shift)}$ from every score leaves the probabilities as they are. "
         * bool(result.shift)
-        + rf"Exponentiate, and divide each power by the sum ${terms(result.powers, 4)} \approx {num(result.total, 4)}$.",
+        + rf"Exponentiate, and divide each result by the sum ${terms(result.powers, 4)} \approx {num(result.total, 4)}$.",
         table(["Class", *classes], rows),
     ]
 

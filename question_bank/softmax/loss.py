@@ -15,6 +15,9 @@ from question_bank.softmax._working import (
 from quizgen.authoring import Draw, Follows, Number, Question, Step, Vector, factor, num, template
 from quizgen.solvers.softmax import softmax, surprise
 
+# A pocket calculator stops at 10^100, which is about e^230.
+CALCULATOR_LIMIT = 230
+
 
 def draw_scored(draw: Draw) -> Scored:
     classes = draw_classes(draw, draw.by_difficulty(3, 4, 4))
@@ -33,7 +36,9 @@ def loss(given: Scored, step: Step) -> Question:
     result, true = softmax(given.scores, step), given.true
     value = result.loss(true)
     return Question(
-        f"A softmax classifier gives an image these scores. The true class $y$ is {given.label}.",
+        f"A softmax classifier gives an image these scores. The true class $y$ is {given.label}."
+        + " The scores are too large for a calculator to exponentiate as they stand."
+        * (max(given.scores) > CALCULATOR_LIMIT),
         given.shown(),
         parts=[
             Vector(

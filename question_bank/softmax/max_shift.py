@@ -1,4 +1,4 @@
-"""Subtracting the largest score, so that no power overflows."""
+"""Subtracting the largest score, so that no exponential overflows."""
 
 from fractions import Fraction
 from math import exp
@@ -8,7 +8,7 @@ from question_bank.softmax._working import FORMULAS, PLACES, log_lookups, power_
 from quizgen.authoring import AnyPart, Draw, Follows, Number, Question, Real, Step, Vector, num, template, terms, vec
 from quizgen.solvers.softmax import softmax
 
-LOG_SUM = r"\ln \sum_j e^{s_j}"
+LOG_SUM = r"\ln \sum_j \exp(s_j)"
 
 
 class Extreme(Scored):
@@ -52,20 +52,21 @@ def max_shift(given: Extreme, step: Step) -> Question:
             mistakes={
                 "Divided the scores by their sum, without exponentiating.": lambda: scores[true] / sum(scores),
                 "Subtracted each score from the largest.": softmax([-score for score in scores]).probabilities[true],
-                "Did not divide by the sum of the powers.": exp(result.exponents[true]),
-                "Took the power of a shifted score of 0 to be 0, not 1.": lambda: (
+                "Did not divide by the sum of the exponentials.": exp(result.exponents[true]),
+                "Took the exponential of a shifted score of 0 to be 0, not 1.": lambda: (
                     result.powers[true] / (total - 1) if result.exponents[true] else 0
                 ),
-                "Divided by the number of classes, not by the sum of the powers.": result.powers[true] / len(scores),
+                "Divided by the number of classes, not by the sum of the exponentials.": result.powers[true]
+                / len(scores),
             },
             follows=Follows("shifted", by=lambda own: softmax(own).probabilities[true]),
             weight=2,
         ),
     ]
     solution = [
-        f"The largest score is $t = {num(top)}$, so $s - t = {vec(result.exponents)}$. Every power now lies between 0 and 1.",
+        f"The largest score is $t = {num(top)}$, so $s - t = {vec(result.exponents)}$. Every exponential now lies between 0 and 1.",
         "The factor $e^{-t}$ cancels between numerator and denominator, so the probabilities are unchanged. "
-        rf"The powers sum to ${terms(result.powers, 4)} \approx {num(total, 4)}$.",
+        rf"The exponentials sum to ${terms(result.powers, 4)} \approx {num(total, 4)}$.",
         rf"For {given.label}, $p = {num(result.powers[true], 4)} / {num(total, 4)} \approx {num(probability, PLACES)}$.",
     ]
     lookups = power_lookups(result)
@@ -74,19 +75,19 @@ def max_shift(given: Extreme, step: Step) -> Question:
         mistakes: dict[str, Real] = {
             "Did not add the shift back.": rest,
             "Gave the largest score alone.": top,
-            "Added the sum of the powers, without taking its logarithm.": top + total,
+            "Added the sum of the exponentials, without taking its logarithm.": top + total,
             "Subtracted the logarithm from the shift.": top - rest,
         }
         prompt = f"Compute ${LOG_SUM}$ for the original scores."
         parts.append(Number("log_sum", prompt, result.log_sum, places=PLACES, mistakes=mistakes))
         solution.append(
-            rf"Here the shift does not cancel: ${LOG_SUM} = t + \ln \sum_j e^{{s_j - t}} = {num(top)} + \ln {num(total, 4)} "
+            rf"Here the shift does not cancel: ${LOG_SUM} = t + \ln \sum_j \exp(s_j - t) = {num(top)} + \ln {num(total, 4)} "
             rf"\approx {num(result.log_sum, PLACES)}$."
         )
         lookups |= log_lookups(total - 1, total, total + 1)
     return Question(
-        "To keep its powers within the range of floating-point numbers, a program subtracts a constant $t$ from all "
-        "scores before the softmax. It chooses $t$ so that the largest of the powers $e^{s - t}$ is exactly 1.",
+        "To keep within the range of floating-point numbers, a program subtracts a constant $t$ from all "
+        "scores before the softmax. It chooses $t$ so that the largest of the exponentials $e^{s - t}$ is exactly 1.",
         given.shown(),
         parts=parts,
         solution=solution,

@@ -78,7 +78,7 @@ def needed(given: Goal, step: Step) -> Question:
                 result.score,
                 places=2,
                 mistakes={
-                    "Left the class's own power out of the softmax's sum.": shift + log(p * total),
+                    "Left the class's own exponential out of the softmax's sum.": shift + log(p * total),
                     "Turned the odds upside down.": shift + log(total / odds),
                     "Did not take the logarithm at the end.": None if shift else result.power,
                     "Used the logarithm to base 10.": shift + log(result.power, 10),
@@ -91,7 +91,7 @@ def needed(given: Goal, step: Step) -> Question:
             *([rf"The loss gives $p = e^{{{num(-given.loss)}}} \approx {num(p)}$."] if given.loss else []),
             f"Subtract ${num(shift)}$ from every score, which changes no probability. "
             * bool(shift)
-            + f"Let $R$ be the sum of the other classes' powers: $R = {' + '.join(f'e^{{{num(e)}}}' for e in result.rivals.exponents)} "
+            + f"Let $R$ be the sum of the other classes' exponentials: $R = {' + '.join(f'e^{{{num(e)}}}' for e in result.rivals.exponents)} "
             rf"\approx {num(total, 4)}$.",
             f"Then $p = e^{{{unknown}}} / (e^{{{unknown}}} + R)$, so $e^{{{unknown}}} = R p / (1 - p) = "
             rf"{num(total, 4)} \cdot {factor(p)} / {factor(1 - p)} \approx {num(result.power, 4)}$.",

@@ -56,6 +56,7 @@ def draw_head(draw: Draw) -> Head:
 @template("transformers/attention", title="Attention by hand", draw=draw_head, formulas=FORMULAS, calculator=True)
 def attention(given: Head, step: Step) -> Question:
     result, length = attend(given.Q, given.K, given.V, given.scaled, step), len(given.K[0])
+    queries = len(given.Q)
     irrational = isinstance(result.divisor, float)
 
     def weigh(scores: Sequence[Sequence[Real]]) -> list[list[Real]]:
@@ -74,12 +75,20 @@ def attention(given: Head, step: Step) -> Question:
     ]
     formula = r"Q K^\top / \sqrt{d}" if given.scaled else r"Q K^\top"
     return Question(
-        f"An attention head has these queries, keys and values, one per row. Its scores are $S = {formula}$, "
-        + (f"where $d = {length}$ is the length of a key. " if given.scaled else "without scaling. ")
+        f"An attention head has {'this query and these' if queries == 1 else 'these queries,'} keys and values, one per row. "
+        f"Its scores are $S = {formula}$, "
+        + (f"where $d = {length}$ is the number of entries in a key. " if given.scaled else "without scaling. ")
         + "A softmax over each row of $S$ gives the weights $A$.",
         side_by_side(matrix(given.Q, "Q"), matrix(given.K, "K"), matrix(given.V, "V")),
         parts=[
-            Grid("scores", "Compute the scores $S$.", result.scores, places=2 if irrational else None, mistakes=scores),
+            Grid(
+                "scores",
+                "Compute the scores $S$.",
+                result.scores,
+                places=2 if irrational else None,
+                mistakes=scores,
+                weight=queries,
+            ),
             Grid(
                 "weights",
                 "Compute the weights $A$.",
@@ -88,6 +97,7 @@ def attention(given: Head, step: Step) -> Question:
                 proportion=True,
                 mistakes=weights,
                 follows=Follows("scores", by=weigh),
+                weight=queries,
             ),
             Grid(
                 "output",
@@ -96,18 +106,19 @@ def attention(given: Head, step: Step) -> Question:
                 places=2,
                 mistakes={name: matmul(wrong, given.V) for name, wrong in weights.items()},
                 follows=Follows("weights", by=lambda own: matmul(own, given.V)),
+                weight=queries,
             ),
         ],
-        solution=[block for index in range(len(given.Q)) for block in _working(given, result, index)],
+        solution=[block for index in range(queries) for block in _working(given, result, index)],
         must_catch=[NO_ROOT] if given.scaled else [],
         flaws={
             "A query treats all keys alike.": any(len(set(row)) == 1 for row in result.scores),
             "A query's scores are awkward.": any(not 0 <= max(row) <= 2 or min(row) < -2 for row in result.scores),
             "Two keys are the same.": any(given.K.count(row) > 1 for row in given.K),
-            "Two queries get the same weights.": len({vec(row, 2) for row in result.weights}) < len(given.Q),
+            "Two queries get the same weights.": len({vec(row, 2) for row in result.weights}) < queries,
         },
         lookups=power_lookups(TABLE, *result.rows) | ({rf"\sqrt{{{length}}}": result.divisor} if irrational else {}),
-        room=3 + 2 * min(len(given.Q), 3),
+        room=3 + 2 * min(queries, 3),
     )
 
 
@@ -126,6 +137,6 @@ def _working(given: Head, result: Attention, index: int) -> list[Block]:
         f"Subtracting ${factor(row.shift)}$ from each leaves the softmax as it is. "
         * bool(row.shift)
         + rf"Raise $e$ to each score, and add: ${terms(row.powers, 4)} \approx {num(row.total, 4)}$. "
-        f"Dividing each power by the sum gives the weights ${vec(row.probabilities, 4)}$.",
+        f"Dividing each result by the sum gives the weights ${vec(row.probabilities, 4)}$.",
         rf"The output is ${mixed} \approx {vec(result.output[index], 2)}$.",
     ]

@@ -39,9 +39,9 @@ def cost(given: Layer) -> Question:
             "How many entries does a query have in one head?",
             each,
             mistakes={
-                "Gave every head the full length of a token.": width,
+                "Gave every head all the entries of a token.": width,
                 "Multiplied by the number of heads.": width * heads,
-                "Shared a head's length among query, key and value.": None if each % 3 else each // 3,
+                "Shared a head's entries among query, key and value.": None if each % 3 else each // 3,
             },
         ),
         Number(
@@ -58,7 +58,7 @@ def cost(given: Layer) -> Question:
         ),
     ]
     solution = [
-        f"The heads share the length of a token: ${width} / {heads} = {each}$.",
+        f"The heads share the entries of a token: ${width} / {heads} = {each}$.",
         rf"In each head, each of the {tokens} queries meets {reach} keys: ${heads} \cdot {tokens} \cdot {reach} = {weights}$ weights.",
     ]
     if given.ask_macs:
@@ -70,7 +70,7 @@ def cost(given: Layer) -> Question:
                 result.macs,
                 mistakes={
                     "Counted only one of the two products.": result.macs // 2,
-                    "Gave every head the full length of a token.": result.macs * heads,
+                    "Gave every head all the entries of a token.": result.macs * heads,
                     "Counted multiplications and additions separately.": result.macs * 2,
                     "Ignored the windows.": attention_cost(tokens, width, heads, tokens).macs,
                 },
@@ -79,17 +79,18 @@ def cost(given: Layer) -> Question:
             )
         )
         solution.append(
-            f"Each weight comes from a dot product of length {each}, and then multiplies a value of length {each}: "
+            f"Each weight comes from a dot product over {each} entries, and then multiplies the {each} entries of a value: "
             rf"$2 \cdot {weights} \cdot {each} = {result.macs}$ multiply-accumulates."
         )
     scope = (
-        f"The tokens are split into separate windows of {plural(reach, 'token')}. Each attends to every token of its own window"
+        f"The tokens are split into separate windows of {plural(reach, 'token')}. Each token attends to every token of its own window"
         if given.window
         else "Each token attends to every token"
     )
     return Question(
-        f"A self-attention layer receives {plural(tokens, 'token')} of length {width} for one image. That length is shared "
-        f"equally among {plural(heads, 'head')}; within a head, queries, keys and values are equally long. {scope}, itself included.",
+        f"A self-attention layer receives {plural(tokens, 'token')} for one image, each a vector of {plural(width, 'number')}. "
+        f"It has {plural(heads, 'head')}, with equal shares of a token's entries. Within a head, queries, keys and values "
+        f"have the same number of entries. {scope}, itself included.",
         parts=parts,
         solution=solution,
         room=3,

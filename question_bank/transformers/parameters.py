@@ -33,14 +33,22 @@ class Encoder(Givens):
         return self
 
 
+# The easy question depends on these two numbers alone, so it needs more pairs than the round ones.
+EASY_SIZES = [
+    (heads * each, heads) for heads in range(2, 17) for each in range(4, 65) if heads * each in range(8, 401, 2)
+]
+
+
 def draw_encoder(draw: Draw) -> Encoder:
+    if draw.difficulty == "easy":
+        width, heads = draw.pick(*EASY_SIZES)
+        return Encoder(width=width, heads=heads, bias=False)
     heads = draw.pick(2, 3, 4, 5, 6, 8, 10, 12)
     width = heads * draw.pick(4, 5, 6, 8, 10, 12, 15, 16, 20, 24, 25, 30, 32, 40, 48, 50, 64)
     return Encoder(
         width=width,
         heads=heads,
-        bias=draw.difficulty != "easy",
-        hidden=None if draw.difficulty == "easy" else width * draw.pick(2, 3, 4),
+        hidden=width * draw.pick(2, 3, 4),
         blocks=draw.pick(2, 3, 4, 5, 6, 8, 10, 12) if draw.difficulty == "hard" else None,
     )
 
@@ -52,19 +60,19 @@ def parameters(given: Encoder) -> Question:
     other = block_parameters(d, hidden or 0, not bias)
     biases = "Left out the biases." if bias else "Counted biases, though there are none."
     text = (
-        f"A self-attention layer works on tokens of length {d}. Each of its {plural(heads, 'head')} projects a token to a "
-        f"query, a key and a value of length {each}. The heads' outputs are joined, and one more linear layer maps "
-        f"them to length {d}."
+        f"A self-attention layer works on tokens of {plural(d, 'number')} each. Each of its {plural(heads, 'head')} projects a token to a "
+        f"query, a key and a value of {plural(each, 'number')} each. The layer ends with an output projection: a linear "
+        f"layer that maps the heads' joined outputs to {plural(d, 'number')}."
     )
     parts: list[AnyPart] = [
         Number(
             "attention",
-            "How many parameters does the self-attention layer have?",
+            "How many parameters does the self-attention layer have, its output projection included?",
             count.attention,
             mistakes={
                 biases: other.attention,
                 "Left out the output projection.": count.attention * 3 // 4,
-                "Gave every head the full length of a token.": count.attention * heads,
+                "Gave every head all the entries of a token.": count.attention * heads,
                 "Counted the projections of one head only.": (3 * each + d) * (d + bias),
             },
             weight=2,

@@ -5,7 +5,7 @@ from quizgen.solvers.attention import cut
 
 
 class Input(Givens):
-    """With `width`, the length of a token, the embedding's parameters are asked too."""
+    """With `width`, the number of entries in a token, the embedding's parameters are asked too."""
 
     image: tuple[Positive, Positive, Positive]
     patch: Positive
@@ -14,11 +14,14 @@ class Input(Givens):
 
 
 def draw_input(draw: Draw) -> Input:
+    if draw.difficulty == "easy":
+        patch = draw.pick(4, 5, 6, 7, 8, 10, 12, 14, 15, 16, 20, 24, 25, 32)
+        side = patch * draw.integer(3, min(24, 512 // patch))
+        return Input(image=(side, side, draw.pick(1, 3, 3, 4)), patch=patch)
     patch = draw.pick(4, 8, 14, 16, 32)
     down, across = draw.sample([count for count in (4, 6, 7, 8, 10, 12, 14, 16, 20, 24) if count * patch <= 512], 2)
-    easy = draw.difficulty == "easy"
     return Input(
-        image=(down * patch, (down if easy else across) * patch, draw.pick(1, 3, 3, 3) if easy else draw.pick(3, 3, 4)),
+        image=(down * patch, across * patch, draw.pick(3, 3, 4)),
         patch=patch,
         width=draw.pick(32, 64, 96, 128, 192, 256) if draw.difficulty == "hard" else None,
     )
@@ -72,9 +75,11 @@ def patches(given: Input) -> Question:
         parts.append(
             Number(
                 "parameters",
-                f"One linear layer with biases, shared by all patches, maps a flattened patch to a token of length {width}. "
+                f"One linear layer with biases, shared by all patches, maps a flattened patch to a token of {plural(width, 'number')}. "
                 f"Each token{', the class token included,' * extra} has its own learned position vector added"
-                f"{', and the class token is itself learned' * extra}. How many parameters do these have in all?",
+                f"{', and the class token is itself learned' * extra}. "
+                f"How many parameters are in the linear layer"
+                f"{', the position vectors and the class token' if extra else ' and the position vectors'} together?",
                 total,
                 mistakes={
                     "Left out the position vectors.": total - positions,

@@ -113,3 +113,9 @@ def test_textbook_inputs(name, given, part, expected):
 def test_impossible_inputs_name_their_cause(name, given, cause):
     with pytest.raises(quizgen.QuizgenError, match=cause):
         quizgen.solve(f"linear-classifier/{name}", given)
+
+
+def test_tipping_point_gives_each_class_its_own_weights(draws):
+    for variant in draws("linear-classifier/tipping-point"):
+        rows = variant.givens["W"]
+        assert len(set(map(tuple, rows))) == len(rows)
