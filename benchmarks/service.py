@@ -1,9 +1,8 @@
-"""How quick and how safe the web service is. Run: python benchmarks/service.py
+"""How quick and how safe the web service is.
 
 It starts its own server on loopback, with a store in a temporary folder, and talks to nothing else.
 """
 
-import argparse
 import asyncio
 import json
 import math
@@ -11,12 +10,10 @@ import os
 import random
 import re
 import signal
-import statistics
 import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -26,7 +23,11 @@ from urllib.parse import urlsplit
 
 import httpx
 
+import quizgen
+from benchmarks.measuring import Bench, Measured, Row, watching
+
 TOPICS = ["cnn-size", "cnn-params", "convolution", "knn"]
+STUDENTS = 300
 LONGEST_WAIT = 600
 
 
@@ -82,16 +83,10 @@ def roster(count: int) -> list[dict[str, str]]:
     return [{"name": f"Student {number}", "id": f"{number:05}"} for number in range(count)]
 
 
-def quiz_seconds(server: Server, repeats: int = 7) -> float:
-    """The median time from asking for a 20-question quiz to having its paper and its key."""
-    times = []
-    for seed in range(repeats + 1):
-        started = time.perf_counter()
-        made = server.api("POST", "/quizzes", {"topics": TOPICS, "n": 20, "seed": seed, "formats": ["pdf"]})
-        pdfs = [server.http.get(file["url"]).content for file in made["files"]]
-        times.append(time.perf_counter() - started)
-        assert [pdf[:4] for pdf in pdfs] == [b"%PDF"] * 2
-    return statistics.median(times[1:])  # the first waits for the server to finish starting
+def whole_quiz(server: Server, topics: Sequence[str]) -> None:
+    """From asking for a 20-question quiz to having its paper and its key."""
+    made = server.api("POST", "/quizzes", {"topics": topics, "n": 20, "formats": ["pdf"]})
+    assert [server.http.get(file["url"]).content[:4] for file in made["files"]] == [b"%PDF"] * 2
 
 
 def open_class(server: Server, students: int, questions: int = 20) -> tuple[str, dict[str, list[str]]]:
@@ -193,23 +188,29 @@ def open_numeric_class(server: Server, students: int) -> dict[str, list[str]]:
     return {link: sorted(set(typed.findall(server.http.get(link).text))) for link in links}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--students", type=int, default=300, choices=range(1, 1001), metavar="N")
-    parser.add_argument("--seconds", type=int, default=30, choices=range(3, 301), metavar="S")
-    asked = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
-        print(f"A 20-question quiz with both PDFs: {quiz_seconds(server):.2f} s (target 0.5 s)", flush=True)
-        saves, exams = saves_while_rendering(server, open_class(server, asked.students)[1], asked.seconds)
-        print(
-            f"{asked.students} students saving every 3 s while {exams} exam(s) of 300 papers rendered: "
-            f"{len(saves.seconds)} saves, {saves.failed} failed, median {saves.milliseconds(0.5):.0f} ms, "
-            f"p95 {saves.milliseconds(0.95):.0f} ms (target 100 ms), slowest {saves.milliseconds(1):.0f} ms",
-            flush=True,
+def rows(bench: Bench) -> Iterator[Row]:
+    with Server(bench.folder) as server:
+        for _ in range(3):  # until the server has finished starting
+            whole_quiz(server, TOPICS)
+        runs = sorted(bench.call(whole_quiz, server, TOPICS[:1]).seconds for _ in range(3 * bench.repeats))
+        yield Row("20 `cnn-size` questions, both PDFs", "HTTP", Measured(runs[len(runs) // 2]), "target 0.5 s")
+        names = quizgen.catalogue().topic_names()
+        mixed = bench.median(lambda: bench.call(whole_quiz, server, random.sample(names, 5)))
+        yield Row("20 questions from 5 random topics", "HTTP", mixed)
+        given = {"template": "cnn-size/layer", "given": {"input": 224, "kernel": 7}}
+        yield Row("Solve", "HTTP", bench.median(bench.call, server.api, "POST", "/solve", given))
+        yield Row("Topics", "HTTP", bench.median(bench.call, server.api, "GET", "/topics"))
+        with watching(server.process.pid) as peaks:
+            saves, _ = saves_while_rendering(server, open_class(server, STUDENTS)[1])
+        p95 = Measured(saves.milliseconds(0.95) / 1000, max(peaks))
+        remark = f"target 0.1 s; {saves.failed} of {len(saves.seconds):,} failed"
+        yield Row(f"95th percentile of saves, {STUDENTS} students, while an exam prints", "HTTP", p95, remark)
+        started = time.perf_counter()
+        acknowledged, lost = lost_when_killed(server, open_numeric_class(server, STUDENTS))
+        whole = Measured(time.perf_counter() - started)
+        yield Row(
+            "Kill the server amid saves, and restart",
+            "HTTP",
+            whole,
+            f"{lost} of {acknowledged:,} acknowledged answers lost",
         )
-        acknowledged, lost = lost_when_killed(server, open_numeric_class(server, asked.students))
-        print(f"Killed amid saves: {lost} of {acknowledged} acknowledged answers lost (target 0)")
-
-
-if __name__ == "__main__":
-    main()

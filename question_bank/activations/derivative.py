@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from question_bank._rows import Row, from_row, row_part, row_text
 from question_bank.activations._words import (
     PLACES,
     Activated,
@@ -12,7 +13,6 @@ from question_bank.activations._words import (
     lookups,
     working,
 )
-from question_bank.networks._rows import Row, from_row, row_part, row_text
 from quizgen.authoring import Draw, ExactVector, Field, Question, Step, factor, num, template
 from quizgen.solvers.activations import Kind, magnitude
 

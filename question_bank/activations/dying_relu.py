@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from question_bank.networks._layers import draw_weights
-from question_bank.networks._rows import Row, from_row, labels, row_part, row_text, weighted_sum
+from question_bank._dense_layers import draw_weights
+from question_bank._rows import Row, from_row, labels, row_part, row_text, weighted_sum
 from quizgen.authoring import (
     AnyPart,
     Draw,

@@ -1,5 +1,6 @@
 """The parameters of one convolutional layer."""
 
+from question_bank._cnn_layers import SIZES, WIDTHS, Volume
 from question_bank.cnn_params._counts import (
     FORMULA,
     FORMULAS,
@@ -11,7 +12,6 @@ from question_bank.cnn_params._counts import (
     groups_text,
     working,
 )
-from question_bank.cnn_size._layers import SIZES, WIDTHS, Volume
 from quizgen.authoring import Draw, Follows, Givens, Number, Positive, PositivePair, Question, dims, template
 from quizgen.solvers.layers import Layer, apply
 

@@ -3,8 +3,8 @@
 from math import isqrt
 from typing import Self
 
+from question_bank._cnn_layers import WIDTHS
 from question_bank.cnn_params._counts import FORMULAS, NO_BIAS, NO_CHANNELS
-from question_bank.cnn_size._layers import WIDTHS
 from quizgen.authoring import Draw, Givens, Number, Positive, Question, dims, model_validator, plural, template
 from quizgen.solvers.layers import Layer, missing_factor, parameters
 

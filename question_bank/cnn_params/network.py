@@ -1,7 +1,6 @@
 """The parameters of a whole network."""
 
-from question_bank.cnn_params._counts import FORMULAS, count_mistakes, total_mistakes, working
-from question_bank.cnn_size._layers import (
+from question_bank._cnn_layers import (
     WIDTHS,
     AnyLayer,
     BatchNorm,
@@ -14,6 +13,7 @@ from question_bank.cnn_size._layers import (
     name_of,
     pool,
 )
+from question_bank.cnn_params._counts import FORMULAS, count_mistakes, total_mistakes, working
 from quizgen.authoring import Draw, Follows, Givens, Number, Question, dims, table, template, terms
 from quizgen.solvers.layers import trace
 

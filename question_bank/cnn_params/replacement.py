@@ -2,8 +2,8 @@
 
 from typing import Literal
 
+from question_bank._cnn_layers import WIDTHS
 from question_bank.cnn_params._counts import total_mistakes, working
-from question_bank.cnn_size._layers import WIDTHS
 from quizgen.authoring import Draw, Follows, Givens, Number, Positive, Question, dims, template, terms
 from quizgen.solvers.layers import Layer, parameters
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Self
 
-from question_bank.cnn_size._layers import SIZES, padding_text
+from question_bank._cnn_layers import SIZES, padding_text
 from question_bank.cnn_size._sizes import FORMULA, FORMULAS, working
 from quizgen.authoring import Count, Draw, Givens, Number, Positive, Question, dims, model_validator, template
 from quizgen.solvers.windows import Setting, Slide, settings_for

@@ -3,7 +3,7 @@
 from functools import partial
 from math import prod
 
-from question_bank.cnn_size._layers import (
+from question_bank._cnn_layers import (
     SIZES,
     WIDTHS,
     AnyLayer,

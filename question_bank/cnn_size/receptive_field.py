@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from question_bank.cnn_size._layers import AnyLayer, Layers, conv, layer_table, pool
+from question_bank._cnn_layers import AnyLayer, Layers, conv, layer_table, pool
 from quizgen.authoring import Draw, Givens, Number, Question, table, template
 from quizgen.solvers.layers import receptive_fields
 from quizgen.solvers.windows import span

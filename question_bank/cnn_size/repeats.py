@@ -1,6 +1,6 @@
 """How often a layer can be repeated before the map is too small for it."""
 
-from question_bank.cnn_size._layers import padding_text
+from question_bank._cnn_layers import padding_text
 from question_bank.cnn_size._sizes import FORMULA, FORMULAS, NO_PLUS_ONE, working
 from quizgen.authoring import Count, Draw, Givens, Number, Positive, Question, dims, template
 from quizgen.solvers.windows import Slide, shrinking

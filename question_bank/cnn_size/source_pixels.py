@@ -1,6 +1,6 @@
 """Which input columns one output column is computed from."""
 
-from question_bank.cnn_size._layers import SIZES, dilation_text, padding_text
+from question_bank._cnn_layers import SIZES, dilation_text, padding_text
 from quizgen.authoring import Count, Draw, Follows, Givens, Number, Positive, Question, dims, template
 from quizgen.solvers.windows import Slide
 

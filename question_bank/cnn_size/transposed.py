@@ -1,6 +1,6 @@
 """The size of a transposed convolution's output."""
 
-from question_bank.cnn_size._layers import dilation_text, each_way, padding_text
+from question_bank._cnn_layers import dilation_text, each_way, padding_text
 from quizgen.authoring import AnyPart, CountPair, Draw, Givens, Number, PositivePair, Question, Shape, dims, template
 from quizgen.solvers.windows import Slide, span, transposed_size
 

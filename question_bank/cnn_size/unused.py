@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from question_bank.cnn_size._layers import SIZES, padding_text
+from question_bank._cnn_layers import SIZES, padding_text
 from question_bank.cnn_size._sizes import picture
 from quizgen.authoring import (
     Cosmetic,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import islice, product
 
-from question_bank.cnn_size._layers import each_way, padding_text
+from question_bank._cnn_layers import each_way, padding_text
 from quizgen.authoring import Block, Draw, matrix, num, products, side_by_side, table, terms
 from quizgen.solvers.convolution import (
     Correlation,

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from question_bank.cnn_size._layers import each_way
+from question_bank._cnn_layers import each_way
 from question_bank.convolution._sliding import (
     FLIPPED,
     FORMULAS,

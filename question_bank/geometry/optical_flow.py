@@ -3,8 +3,8 @@
 from fractions import Fraction
 from math import gcd
 
+from question_bank._scores import Features, linear_text
 from question_bank.geometry._flow import CONSTRAINT, FORMULAS, WRONG_SIGN
-from question_bank.linear_classifier._classes import Features, linear_text
 from quizgen.authoring import (
     AnyPart,
     Block,

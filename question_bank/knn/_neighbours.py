@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from question_bank.knn._samples import exactly, listed, mark_points, scatter
+from question_bank._samples import exactly, listed, mark_points, scatter
 from quizgen.authoring import Block, Draw, Real, factor, plural, terms
 from quizgen.solvers.knn import Metric, Point, Vote, absolute_gaps, gaps, ranking, root, separation, separations, vote
 from quizgen.solvers.tallies import majority

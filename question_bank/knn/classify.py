@@ -1,5 +1,16 @@
 """Distances, ranking and vote."""
 
+from question_bank._samples import (
+    Features,
+    Points,
+    check_samples,
+    classes_of,
+    draw_classes,
+    listed,
+    names,
+    place,
+    sample_table,
+)
 from question_bank.knn._neighbours import (
     FARTHEST,
     FORMULAS,
@@ -12,17 +23,6 @@ from question_bank.knn._neighbours import (
     picture,
     verdict,
     working,
-)
-from question_bank.knn._samples import (
-    Features,
-    Points,
-    check_samples,
-    classes_of,
-    draw_classes,
-    listed,
-    names,
-    place,
-    sample_table,
 )
 from quizgen.authoring import (
     Choice,

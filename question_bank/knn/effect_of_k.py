@@ -1,7 +1,6 @@
 """How the prediction for one query changes with K."""
 
-from question_bank.knn._neighbours import FARTHEST, FORMULAS, draw_around, picture
-from question_bank.knn._samples import (
+from question_bank._samples import (
     Features,
     Points,
     check_samples,
@@ -12,6 +11,7 @@ from question_bank.knn._samples import (
     place,
     sample_table,
 )
+from question_bank.knn._neighbours import FARTHEST, FORMULAS, draw_around, picture
 from quizgen.authoring import (
     Cosmetic,
     Draw,

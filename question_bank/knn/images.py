@@ -1,5 +1,6 @@
 """k-NN on small images, flattened into vectors."""
 
+from question_bank._samples import about, classes_of, draw_classes, exactly, listed, names
 from question_bank.knn._neighbours import (
     FORMULAS,
     METRICS,
@@ -9,7 +10,6 @@ from question_bank.knn._neighbours import (
     verdict,
     working,
 )
-from question_bank.knn._samples import about, classes_of, draw_classes, exactly, listed, names
 from quizgen.authoring import (
     Choice,
     Cosmetic,

@@ -2,8 +2,7 @@
 
 from fractions import Fraction
 
-from question_bank.knn._neighbours import METRICS, draw_regions
-from question_bank.knn._samples import (
+from question_bank._samples import (
     Points,
     about,
     check_samples,
@@ -14,6 +13,7 @@ from question_bank.knn._samples import (
     sample_table,
     scatter,
 )
+from question_bank.knn._neighbours import METRICS, draw_regions
 from quizgen.authoring import (
     Choices,
     Cosmetic,

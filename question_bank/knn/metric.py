@@ -1,7 +1,7 @@
 """The nearest neighbour depends on the metric."""
 
+from question_bank._samples import Features, Points, exactly, listed, names, place
 from question_bank.knn._neighbours import FARTHEST, FORMULAS, METRICS, distance_mistakes, working
-from question_bank.knn._samples import Features, Points, exactly, listed, names, place
 from quizgen.authoring import Draw, Field, Follows, Givens, Matching, Question, Real, Vector, num, table, template
 from quizgen.solvers.knn import Metric, ranking, separations
 from quizgen.solvers.tallies import lowest

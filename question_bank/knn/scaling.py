@@ -3,8 +3,8 @@
 from fractions import Fraction
 from typing import Literal
 
+from question_bank._samples import Features, Points, check_samples, names, place
 from question_bank.knn._neighbours import FARTHEST, FORMULAS
-from question_bank.knn._samples import Features, Points, check_samples, names, place
 from quizgen.authoring import Choice, Draw, Exact, Follows, Givens, Question, Real, Vector, num, table, template, vec
 from quizgen.solvers.knn import min_max, ranking, separations, z_score
 from quizgen.solvers.tallies import lowest

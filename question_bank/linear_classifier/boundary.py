@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Self
 
-from question_bank.linear_classifier._classes import SCORES, Classes, check_classes, draw_classes, linear_text
+from question_bank._scores import SCORES, Classes, check_classes, draw_classes, linear_text
 from question_bank.linear_classifier._regions import regions
 from quizgen.authoring import (
     AnyPart,

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from question_bank.linear_classifier._classes import Scored, draw_classes
+from question_bank._scores import Scored, draw_classes
 from quizgen.authoring import AnyPart, Draw, Exact, Number, Question, factor, num, template, terms
 from quizgen.solvers.linear import hinge_loss
 

@@ -3,7 +3,7 @@
 from math import prod
 from typing import Self
 
-from question_bank.linear_classifier._classes import SCORES
+from question_bank._scores import SCORES
 from quizgen.authoring import (
     AnyPart,
     Draw,

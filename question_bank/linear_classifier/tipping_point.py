@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Self
 
-from question_bank.linear_classifier._classes import (
+from question_bank._scores import (
     SCORES,
     Classes,
     Features,

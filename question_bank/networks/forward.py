@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from question_bank.activations._words import places
-from question_bank.networks._layers import (
+from question_bank._dense_layers import (
     Layers,
     diagram,
     draw_layer,
@@ -15,7 +14,8 @@ from question_bank.networks._layers import (
     matrices,
     network_text,
 )
-from question_bank.networks._rows import Row, from_row, labels, row_part
+from question_bank._rows import Row, from_row, labels, row_part
+from question_bank.activations._words import places
 from quizgen.authoring import Draw, ExactVector, Givens, Question, Step, template
 from quizgen.solvers.activations import LINEAR, RELU, Kind, magnitude
 from quizgen.solvers.networks import Dense, forward

@@ -2,8 +2,8 @@
 
 from itertools import pairwise
 
-from question_bank.networks._layers import diagram
-from question_bank.networks._rows import from_row, row_part
+from question_bank._dense_layers import diagram
+from question_bank._rows import from_row, row_part
 from quizgen.authoring import Draw, Field, Givens, Number, Positive, Question, plural, table, template, terms
 from quizgen.solvers.networks import parameter_counts
 

@@ -1,9 +1,9 @@
 """A neuron's net input and output."""
 
+from question_bank._dense_layers import draw_weights
+from question_bank._rows import row_text, weighted_sum
 from question_bank.activations._slips import value_slips
 from question_bank.activations._words import Activated, described, draw_alpha, lookups, places, working
-from question_bank.networks._layers import draw_weights
-from question_bank.networks._rows import row_text, weighted_sum
 from question_bank.neuron._formulas import FORMULAS
 from quizgen.authoring import Draw, Exact, ExactVector, Field, Follows, Number, Question, Step, num, template
 from quizgen.solvers.activations import Kind, magnitude

@@ -3,9 +3,9 @@
 from fractions import Fraction
 from typing import Literal
 
+from question_bank._dense_layers import draw_tenths, draw_weights
+from question_bank._rows import Row, from_row, labels, row_part, row_text, weighted_sum
 from question_bank.activations._words import described
-from question_bank.networks._layers import draw_tenths, draw_weights
-from question_bank.networks._rows import Row, from_row, labels, row_part, row_text, weighted_sum
 from quizgen.authoring import (
     Draw,
     Exact,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from question_bank.cnn_size._layers import each_way
+from question_bank._cnn_layers import each_way
 from quizgen.authoring import Givens, PositivePair, dims, num, terms
 from quizgen.solvers.convolution import Pair, Rational, Rows
 from quizgen.solvers.pooling import Mode, Pooled, pool

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from question_bank.linear_classifier._classes import Classes, Features, check_classes, draw_classes
+from question_bank._scores import Classes, Features, check_classes, draw_classes
 from quizgen.authoring import (
     AnyPart,
     Block,

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from question_bank.linear_classifier._classes import Scored, draw_classes
+from question_bank._scores import Scored, draw_classes
 from question_bank.softmax._working import (
     BASE_TEN,
     FORMULAS,

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from math import exp
 
-from question_bank.linear_classifier._classes import Scored, draw_classes
+from question_bank._scores import Scored, draw_classes
 from question_bank.softmax._working import FORMULAS, PLACES, log_lookups, power_lookups
 from quizgen.authoring import AnyPart, Draw, Follows, Number, Question, Real, Step, Vector, num, template, terms, vec
 from quizgen.solvers.softmax import softmax

@@ -4,7 +4,7 @@ from fractions import Fraction
 from math import exp, log
 from typing import Self
 
-from question_bank.linear_classifier._classes import Classes, check_classes, draw_classes
+from question_bank._scores import Classes, check_classes, draw_classes
 from question_bank.softmax._working import FORMULAS, log_lookups, power_lookups
 from quizgen.authoring import (
     Cosmetic,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
 
-from question_bank.knn._samples import exactly, listed, place
+from question_bank._samples import exactly, listed, place
 from question_bank.svm._margins import Sign, linear
 from quizgen.authoring import Block, Draw, factor, num, products, table
 from quizgen.solvers.knn import Point, gaps, separation

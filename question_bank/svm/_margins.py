@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Literal
 
-from question_bank.knn._samples import Line, about, mark_points, scatter
+from question_bank._samples import Line, about, mark_points, scatter
 from quizgen.authoring import Block, Canvas, Follows, Number, Real, Step, factor, num
 from quizgen.solvers.knn import Point, root
 from quizgen.solvers.svm import Plane

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from question_bank.knn._samples import Features, exactly, listed, names, place
+from question_bank._samples import Features, exactly, listed, names, place
 from question_bank.svm._fitting import draw_in_plane
 from question_bank.svm._margins import CANONICAL, FORMULAS, SCORE, Sign, linear, weight_labels
 from quizgen.authoring import (

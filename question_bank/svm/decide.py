@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from question_bank.knn._samples import Features, about, place
+from question_bank._samples import Features, about, place
 from question_bank.svm._margins import FORMULAS, SCORE, SIGNS, root_lookups, width_part, width_working
 from quizgen.authoring import (
     Choice,

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import lru_cache
 
-from question_bank.knn._samples import Points, check_samples, names, sample_table
+from question_bank._samples import Points, check_samples, names, sample_table
 from question_bank.svm._fitting import arranged, draw_in_plane, draw_on_line, fit_working
 from question_bank.svm._margins import (
     CANONICAL,

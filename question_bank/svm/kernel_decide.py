@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from question_bank.knn._samples import Features, Points, about, check_samples, exactly, place
+from question_bank._samples import Features, Points, about, check_samples, exactly, place
 from question_bank.svm._kernels import FORMULAS, Degree, exp_lookups, polynomial_formula
 from question_bank.svm._margins import SIGNS, Sign
 from quizgen.authoring import (

@@ -3,8 +3,8 @@
 from fractions import Fraction
 from math import exp, sqrt
 
+from question_bank._samples import Features, about, place
 from question_bank.knn._neighbours import working
-from question_bank.knn._samples import Features, about, place
 from question_bank.svm._kernels import FORMULAS, Degree, exp_lookups, polynomial_formula
 from quizgen.authoring import (
     Draw,

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from question_bank.knn._samples import Features, Points, check_samples, names, place, sample_table
+from question_bank._samples import Features, Points, check_samples, names, place, sample_table
 from question_bank.svm._margins import SCORE, Sign, linear, signs
 from quizgen.authoring import (
     AnyPart,

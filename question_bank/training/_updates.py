@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
+from question_bank._rows import Row, row_text
 from question_bank.activations._words import equals
-from question_bank.networks._rows import Row, row_text
 from quizgen.authoring import ExactVector, Field, Real, factor, num, vec
 
 MOST_STEPS = 50

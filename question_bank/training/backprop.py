@@ -5,8 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
-from question_bank.activations._words import corner_text, equals, places
-from question_bank.networks._layers import (
+from question_bank._dense_layers import (
     Layers,
     diagram,
     draw_layer,
@@ -17,7 +16,8 @@ from question_bank.networks._layers import (
     matrices,
     network_text,
 )
-from question_bank.networks._rows import Row, from_row, labels, row_part, row_text
+from question_bank._rows import Row, from_row, labels, row_part, row_text
+from question_bank.activations._words import corner_text, equals, places
 from question_bank.training._updates import FORMULAS, NO_RATE, UPHILL, step_working
 from quizgen.authoring import (
     AnyPart,

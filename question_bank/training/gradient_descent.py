@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from question_bank.networks._layers import draw_weights
-from question_bank.networks._rows import Row, from_row, labels, row_part, row_text, symbols
+from question_bank._dense_layers import draw_weights
+from question_bank._rows import Row, from_row, labels, row_part, row_text, symbols
 from question_bank.training._updates import (
     FORMULAS,
     MOST_STEPS,

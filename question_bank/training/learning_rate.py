@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
+from question_bank._rows import symbols
 from question_bank.activations._words import PLACES, equals
-from question_bank.networks._rows import symbols
 from question_bank.training._updates import FORMULAS, RULE, Weights
 from quizgen.authoring import (
     AnyPart,

@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from question_bank.networks._layers import draw_tenths, draw_weights
-from question_bank.networks._rows import Row, from_row, labels, row_part, row_text, symbols, weighted_sum
+from question_bank._dense_layers import draw_tenths, draw_weights
+from question_bank._rows import Row, from_row, labels, row_part, row_text, symbols, weighted_sum
 from question_bank.training._updates import FORMULAS, NO_RATE, UPHILL, Weights, step_working
 from quizgen.authoring import (
     Draw,

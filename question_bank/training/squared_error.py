@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from question_bank.networks._rows import Row, from_row, labels, row_part, row_text, symbols
+from question_bank._rows import Row, from_row, labels, row_part, row_text, symbols
 from quizgen.authoring import (
     AnyPart,
     Draw,

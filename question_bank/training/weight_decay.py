@@ -1,7 +1,7 @@
 """An L2 penalty, and the gradient steps that it changes."""
 
-from question_bank.networks._layers import draw_tenths, draw_weights
-from question_bank.networks._rows import Row, labels, row_part, row_text
+from question_bank._dense_layers import draw_tenths, draw_weights
+from question_bank._rows import Row, labels, row_part, row_text
 from question_bank.training._updates import MOST_STEPS, UPHILL, Weights, after_steps, bracketed, step_working
 from quizgen.authoring import (
     Draw,

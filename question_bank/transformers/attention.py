@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Annotated
 
-from question_bank.linear_classifier._classes import Features
+from question_bank._scores import Features
 from question_bank.softmax._working import power_lookups
 from question_bank.transformers._formulas import FORMULAS
 from quizgen.authoring import (

@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from question_bank.knn._samples import Features, classes_of, draw_classes, names, place
+from question_bank._samples import Features, classes_of, draw_classes, names, place
 from question_bank.trees._diagrams import Tree, diagram
 from quizgen.authoring import (
     Choice,

@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
+from question_bank._samples import about, classes_of, draw_classes, listed
 from question_bank.knn._neighbours import draw_regions
-from question_bank.knn._samples import about, classes_of, draw_classes, listed
 from quizgen.authoring import (
     Choice,
     Cosmetic,

@@ -3,7 +3,7 @@
 from math import log, log2, log10
 from typing import Annotated
 
-from question_bank.knn._samples import about, draw_classes
+from question_bank._samples import about, draw_classes
 from quizgen.authoring import (
     Cosmetic,
     Count,

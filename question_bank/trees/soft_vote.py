@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from question_bank.knn._samples import about, draw_classes
+from question_bank._samples import about, draw_classes
 from quizgen.authoring import (
     Choice,
     Cosmetic,

@@ -30,6 +30,3 @@ def serve(
     from quizgen.web.server import run
 
     run(host, port, url, os.environ.get("QUIZGEN_SECRET"), db, templates or [], workers)
-
-
-COMMANDS = (serve,)

@@ -6,14 +6,7 @@ from typing import Literal
 
 from msgspec import json
 from sqlalchemy import (
-    Column,
     Connection,
-    ForeignKey,
-    ForeignKeyConstraint,
-    Integer,
-    Table,
-    Text,
-    UniqueConstraint,
     bindparam,
     delete,
     func,
@@ -23,37 +16,11 @@ from sqlalchemy import (
 )
 
 from quizgen.quizzes.quiz import Student
-from quizgen.store.tables import metadata, papers, students
+from quizgen.store.tables import answers, online_quizzes, papers, sittings, students
 
 State = Literal["ready", "open", "closing", "closed", "released"]
 """While it is `closing`, no answer is taken, and not all are marked yet."""
 
-online_quizzes = Table(
-    "online_quizzes",
-    metadata,
-    Column("quiz_id", ForeignKey("quizzes.id", ondelete="CASCADE"), primary_key=True),
-    Column("state", Text, nullable=False),
-)
-
-sittings = Table(
-    "sittings",
-    metadata,
-    Column("token", Text, primary_key=True),
-    Column("quiz_id", Integer, nullable=False),
-    Column("version", Integer, nullable=False),
-    Column("paper", Text, nullable=False),  # its code: a redraw must not change the questions under typed answers
-    ForeignKeyConstraint(["quiz_id", "version"], ["students.quiz_id", "students.version"], ondelete="CASCADE"),
-    UniqueConstraint("quiz_id", "version"),
-)
-
-answers = Table(
-    "online_answers",
-    metadata,
-    Column("token", ForeignKey("sittings.token", ondelete="CASCADE", onupdate="CASCADE"), primary_key=True),
-    Column("label", Text, primary_key=True),
-    Column("boxes", Text, nullable=False),  # what is in each of the part's boxes, as JSON
-    sqlite_with_rowid=False,
-)
 
 _FIND = (
     select(sittings.c.paper, online_quizzes.c.state)

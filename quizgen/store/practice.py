@@ -3,19 +3,11 @@
 from dataclasses import dataclass
 
 from msgspec import Struct, json
-from sqlalchemy import Column, Connection, Integer, Table, Text, bindparam, delete, insert, select
+from sqlalchemy import Connection, bindparam, delete, insert, select
 
 from quizgen.questions.chance import Difficulty
 from quizgen.questions.posed import Style
-from quizgen.store.tables import fingerprints, metadata, quizzes
-
-practice_links = Table(
-    "practice_links",
-    metadata,
-    Column("id", Integer, primary_key=True),
-    Column("token", Text, nullable=False, unique=True),
-    Column("practice", Text, nullable=False),  # the Practice, as JSON
-)
+from quizgen.store.tables import fingerprints, practice_links, quizzes
 
 _ON_A_QUIZ = (
     select(quizzes.c.id)

@@ -1,6 +1,16 @@
 """The schema at its newest revision. A test holds it equal to what the migrations build."""
 
-from sqlalchemy import Column, ForeignKey, Integer, LargeBinary, MetaData, Table, Text
+from sqlalchemy import (
+    Column,
+    ForeignKey,
+    ForeignKeyConstraint,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
 
 metadata = MetaData()
 
@@ -59,4 +69,39 @@ corrections = Table(
     Column("quiz_id", ForeignKey("quizzes.id", ondelete="CASCADE"), primary_key=True),
     Column("number", Integer, primary_key=True),
     Column("correction", Text, nullable=False),  # the Correction, as JSON
+)
+
+online_quizzes = Table(
+    "online_quizzes",
+    metadata,
+    Column("quiz_id", ForeignKey("quizzes.id", ondelete="CASCADE"), primary_key=True),
+    Column("state", Text, nullable=False),
+)
+
+sittings = Table(
+    "sittings",
+    metadata,
+    Column("token", Text, primary_key=True),
+    Column("quiz_id", Integer, nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("paper", Text, nullable=False),  # its code: a redraw must not change the questions under typed answers
+    ForeignKeyConstraint(["quiz_id", "version"], ["students.quiz_id", "students.version"], ondelete="CASCADE"),
+    UniqueConstraint("quiz_id", "version"),
+)
+
+answers = Table(
+    "online_answers",
+    metadata,
+    Column("token", ForeignKey("sittings.token", ondelete="CASCADE", onupdate="CASCADE"), primary_key=True),
+    Column("label", Text, primary_key=True),
+    Column("boxes", Text, nullable=False),  # what is in each of the part's boxes, as JSON
+    sqlite_with_rowid=False,
+)
+
+practice_links = Table(
+    "practice_links",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("token", Text, nullable=False, unique=True),
+    Column("practice", Text, nullable=False),  # the Practice, as JSON
 )

@@ -13,7 +13,7 @@ from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Re
 from quizgen.export.pages.content import SCREEN, minus
 from quizgen.export.pages.key import worked_solution
 from quizgen.export.pages.paper import question_text
-from quizgen.export.results.feedback import _VERDICTS
+from quizgen.export.results.feedback import VERDICTS
 from quizgen.export.text import plain_text
 from quizgen.marking.answers import LONGEST_ANSWER
 from quizgen.questions.numbers import plural
@@ -39,7 +39,7 @@ _pages.filters |= {
     "key_text": key_text,
     "wrong_answers": wrong_answers,
     "minus": minus,
-    "verdict": _VERDICTS.__getitem__,
+    "verdict": VERDICTS.__getitem__,
     "plain": plain_text,
     "plural": plural,
     "without_commands": without_commands,

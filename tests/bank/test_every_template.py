@@ -1,6 +1,7 @@
 """What holds for every built-in template."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -31,3 +32,10 @@ def test_the_worked_examples_are_solved(topic, catalogue, shared):
         answers = quizgen.solve(case["template"], case["given"], templates=catalogue).answers
         for name, expected in case["answers"].items():
             assert agrees(answers[name], expected, case.get("tolerance", 1e-9)), (case, answers)
+
+
+def test_the_bank_is_as_large_as_the_readme_says(catalogue):
+    kinds = [template.kind for topic in catalogue.topics() for template in topic.templates]
+    readme = " ".join((Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8").split())
+    assert f"{kinds.count('computed')} computed templates and {kinds.count('concept')} concept questions" in readme
+    assert catalogue.faults == []

@@ -12,7 +12,7 @@ from quizgen.questions.posed import NumericPart
 from quizgen.quizzes.quiz import Quiz
 
 _NOT_YET = "Not marked yet."
-_VERDICTS: dict[Status, str] = {
+VERDICTS: dict[Status, str] = {
     "right": "Right.",
     "partial": "Partly right.",
     "wrong": "Wrong.",
@@ -87,6 +87,6 @@ def _part(mark: PartMark, lettered: bool, medium: Medium) -> str:
     answer = mark.answer or ("(on your paper)" if mark.status in ("awarded", "written") else "")
     return (
         f"<tr>{f'<td>({mark.label[-1]})</td>' * lettered}<td class=typed><bdi>{escape(answer)}</bdi></td>"
-        f"<td><b>{_VERDICTS[mark.status]}</b> {why}</td>"
+        f"<td><b>{VERDICTS[mark.status]}</b> {why}</td>"
         f"<td class=earned>{'?' if mark.waiting else mark.points} of {mark.out_of}</td></tr>"
     )

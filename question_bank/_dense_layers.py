@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import chain, pairwise
 from typing import Annotated
 
+from question_bank._rows import Row, row_text, weighted_sum
 from question_bank.activations._words import Activated, described, draw_alpha, equals, lookups, working
-from question_bank.networks._rows import Row, row_text, weighted_sum
 from quizgen.authoring import (
     GREY,
     Block,

@@ -1,4 +1,4 @@
-"""Named points with classes: their limits, tables and plots. The SVM and tree topics use these too."""
+"""Named points with classes: their limits, tables and plots."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
