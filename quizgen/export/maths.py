@@ -80,7 +80,8 @@ class Line:
             text = self.node(node, tight)
             if not tight and node.tag == "mo" and node.get("form") != "prefix":
                 if node.text in RELATIONS or node.text in BINARY:
-                    text = f"{self.space * bool(pieces)}{text}{self.gap}"
+                    after = self.space if node.text in "⋅×" else self.gap  # a product stays on one line
+                    text = f"{self.space * bool(pieces)}{text}{after}"
                 elif node.text in (",", ";") and following is not None:
                     text += self.gap
             if _is_function(node):

@@ -14,7 +14,7 @@ from quizgen.export.pages.print_medium import PRINT
 from quizgen.jobs.answering import mark_answer
 from quizgen.questions.blocks import Block, Figure, Matrix, Row, Table
 from quizgen.questions.errors import QuizgenError, Rejected
-from quizgen.questions.givens import fingerprint, read_givens
+from quizgen.questions.givens import read_givens
 from quizgen.questions.numbers import exact
 from quizgen.questions.posed import (
     ChoicePart,
@@ -46,7 +46,7 @@ def variant_faults(template: Template[Any], variant: Variant, manner: Manner, *,
             givens = read_givens(template.givens, json.loads(json.dumps(variant.givens)))
             question = template.question(givens)
             again = template.solve(variant.givens).answers if typeset else variant.answers
-            if fingerprint(template.id, givens) != variant.fingerprint or again != variant.answers:
+            if givens.model_dump(mode="json") != variant.givens or again != variant.answers:
                 yield "Its givens give another question after a trip through JSON, or it draws outside draw()."
             yield from _declaration_faults(question.parts)
     except (QuizgenError, Rejected) as error:

@@ -20,7 +20,7 @@ from pydantic import (
 )
 
 from quizgen.questions.errors import QuizgenError, suggestion
-from quizgen.questions.numbers import exact, terminating
+from quizgen.questions.numbers import exact
 
 MOST_VALUES = 20_000
 MOST_DEPTH = 8
@@ -51,9 +51,10 @@ def _read_exact(value: object) -> Fraction:
 
 
 def _write_exact(value: Fraction) -> int | float | str:
-    if value.denominator == 1:
-        return value.numerator
-    return float(value) if abs(value) < 10**5 and terminating(value, 8) is not None else str(value)
+    top, bottom = value.as_integer_ratio()
+    if bottom == 1:
+        return top
+    return top / bottom if 10**8 % bottom == 0 and abs(top) < 10**5 * bottom else str(value)
 
 
 def _read_whole(value: object) -> object:
@@ -118,15 +119,15 @@ ExactVector = Annotated[list[Exact], Field(min_length=1)]
 ExactMatrix = Annotated[list[ExactVector], Field(min_length=1), AfterValidator(_rectangular)]
 
 
-def fingerprint(template_id: str, givens: Givens) -> str:
-    """What decides whether two questions are the same.
+def fingerprint(template_id: str, model: type[Givens], givens: dict[str, Any]) -> str:
+    """What decides whether two questions are the same. It takes the givens as JSON.
 
     Each word of a cosmetic field counts only by where it first appears. So renaming the classes changes nothing,
     while giving a point another class does.
     """
-    data = givens.model_dump(mode="json")
+    data = dict(givens)
     words: dict[str, int] = {}
-    for field in _cosmetic_fields(type(givens)):
+    for field in _cosmetic_fields(model):
         data[field] = _anonymous(data[field], words)
     return blake2b(f"{template_id}{data}".encode(), digest_size=12).hexdigest()
 

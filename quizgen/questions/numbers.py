@@ -13,16 +13,26 @@ Step = Callable[[Real], Real]
 MOST_EXACT_PLACES = 6
 
 
-def exact(value: Real | Decimal) -> Fraction:
+def _ratio(value: Real | Decimal) -> tuple[int, int]:
     """The number meant. A float is read in decimal, so 419.5675 is a half and not 419.56749999."""
-    if isinstance(value, float):
-        return Fraction(Decimal(f"{value:.14g}"))
-    return value if type(value) is Fraction else Fraction(value)
+    return (Decimal(f"{value:.14g}") if isinstance(value, float) else value).as_integer_ratio()
+
+
+def exact(value: Real | Decimal) -> Fraction:
+    return value if type(value) is Fraction else Fraction(*_ratio(value))
+
+
+def is_exactly(value: Real, printed: Decimal) -> bool:
+    return _ratio(value) == printed.as_integer_ratio()
 
 
 def round_half_away(value: Real | Decimal, places: int) -> Decimal:
     """The one rounding rule: halves go away from zero, and zero has no sign."""
-    numerator, denominator = exact(value).as_integer_ratio()
+    return _rounded(*_ratio(value), places)
+
+
+@lru_cache(maxsize=8192)
+def _rounded(numerator: int, denominator: int, places: int) -> Decimal:
     top, bottom = abs(numerator) * 10 ** max(places, 0), denominator * 10 ** max(-places, 0)
     units = (2 * top + bottom) // (2 * bottom)
     return Decimal(f"{-units if numerator < 0 else units}E{-places}")
@@ -30,9 +40,7 @@ def round_half_away(value: Real | Decimal, places: int) -> Decimal:
 
 def terminating(value: Real, most_places: int = MOST_EXACT_PLACES) -> Decimal | None:
     """The value as a short decimal without loss, if it is one."""
-    if isinstance(value, int):
-        return Decimal(value)
-    return _terminating(*exact(value).as_integer_ratio(), most_places)
+    return _terminating(*_ratio(value), most_places)
 
 
 @lru_cache(maxsize=8192)
@@ -53,11 +61,11 @@ class Precision:
     def round(self, value: Real) -> Decimal:
         if not self.significant or value == 0:
             return round_half_away(value, self.digits)
-        number = exact(value)
-        places = self.digits - 1 - (Decimal(number.numerator) / number.denominator).adjusted()
-        rounded = round_half_away(number, places)
+        numerator, denominator = _ratio(value)
+        places = self.digits - 1 - (Decimal(numerator) / denominator).adjusted()
+        rounded = _rounded(numerator, denominator, places)
         carried = len(rounded.as_tuple().digits) > self.digits  # 0.09996 becomes 0.100, not 0.1000
-        return round_half_away(number, places - 1) if carried else rounded
+        return _rounded(numerator, denominator, places - 1) if carried else rounded
 
     def step(self, value: Real) -> Real:
         """An intermediate result as a student who rounds to this precision writes it."""
@@ -89,16 +97,20 @@ def num(value: Real, places: int | None = None, *, figures: int | None = None) -
 
     Without a precision, an exact number prints exactly (`0.25`, `1/3`) and an irrational one to four places.
     """
-    if places is None and figures is None and not isinstance(value, float) and value.denominator == 1:
-        return str(value.numerator)
+    if places is None and figures is None and not isinstance(value, float):
+        return _exact_text(*value.as_integer_ratio())
     if figures is not None:
         return f"{Precision(figures, significant=True).round(value):f}"
     if places is not None:
         return f"{round_half_away(value, places):f}"
-    short = terminating(value, MOST_EXACT_PLACES if isinstance(value, float) else 12)
-    if short is not None:
-        return f"{short:f}"
-    return f"{readable(value):f}" if isinstance(value, float) else str(value)
+    short = terminating(value)
+    return f"{readable(value) if short is None else short:f}"
+
+
+@lru_cache(maxsize=8192)
+def _exact_text(numerator: int, denominator: int) -> str:
+    short = _terminating(numerator, denominator, 12)
+    return f"{numerator}/{denominator}" if short is None else f"{short:f}"
 
 
 def factor(value: Real, places: int | None = None) -> str:

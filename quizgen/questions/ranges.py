@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
-from math import isfinite
 from typing import Any, Literal, TypeVar
 
-from quizgen.questions.numbers import Precision, Real, exact, last_place, readable, terminating
+from quizgen.questions.numbers import Precision, Real, is_exactly, last_place, readable, terminating
 from quizgen.questions.posed import Cells, Mistake, NumericPart
 from quizgen.questions.question import Grid, Number, Numeric, Shape, Vector
 
@@ -71,9 +70,10 @@ def settle_numeric(part: Numeric[Any], when_rounding: Sequence[Any]) -> NumericP
 
     def printed(value: Any) -> Cells | None:
         cells = cells_of(part, value)
-        if cells is None or not all(isfinite(cell) for cell in cells if isinstance(cell, float)):
+        try:
+            return None if cells is None else tuple(map(precision.round if precision else _as_it_is, cells))
+        except (ValueError, OverflowError):  # not a number, or infinite
             return None
-        return tuple(precision.round(cell) if precision else _as_it_is(cell) for cell in cells)
 
     key = printed(part.value)
     if not key:
@@ -112,7 +112,7 @@ def _as_it_is(value: Real) -> Decimal:
 
 def _tolerance(key: Decimal, reached: Sequence[Real], precision: Precision) -> Decimal:
     """Wide enough for every value reached, and one last digit more for those who round only some steps."""
-    if all(exact(value) == exact(key) for value in reached):
+    if all(is_exactly(value, key) for value in reached):
         return ZERO
     unit = last_place(key)
     return (max(abs(precision.round(value) - key) for value in reached) + unit).quantize(unit)

@@ -2,7 +2,7 @@
 
 import re
 import traceback
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -20,6 +20,7 @@ from quizgen.questions.posed import Variant
 from quizgen.questions.question import Question
 from quizgen.questions.settling import Manner, precisions, settle
 
+REPEAT = "It repeats another question."
 ID_PATTERN = r"[a-z0-9]+(-[a-z0-9]+)*/[a-z0-9]+(-[a-z0-9]+)*"
 
 
@@ -57,8 +58,11 @@ class Template(Generic[G]):
     def question(self, givens: G, step: Step = unrounded) -> Question:
         return self.pose(givens, step) if self.rounds_steps else self.pose(givens)
 
-    def variant(self, givens: G, manner: Manner, chance: Chance) -> Variant:
-        """Pose the question, measure its ranges, and put its options in order."""
+    def variant(self, givens: G, manner: Manner, chance: Chance, used: Container[str] = ()) -> Variant:
+        """Pose the question, measure its ranges, and put its options in order. One that is `used` is rejected."""
+        data = givens.model_dump(mode="json")
+        if (identity := fingerprint(self.id, self.givens, data)) in used:
+            raise Rejected(REPEAT)
         question = self.question(givens)
         when_rounding = []
         for precision in precisions(question) if self.rounds_steps else ():
@@ -67,8 +71,8 @@ class Template(Generic[G]):
         return Variant(
             template=self.id,
             revision=self.revision,
-            fingerprint=fingerprint(self.id, givens),
-            givens=givens.model_dump(mode="json"),
+            fingerprint=identity,
+            givens=data,
             answers=_as_json(question.answers),
             question=settle(question, when_rounding, manner, chance),
         )
@@ -108,10 +112,11 @@ def locate(error: BaseException, source: Path) -> str:
 
 
 def _as_json(value: Any) -> Any:
-    if isinstance(value, int | str | float) or value is None:
+    if isinstance(value, (int, str, float)) or value is None:
         return value
-    if isinstance(value, Fraction | Decimal):
-        return int(value) if value == int(value) else float(value)
+    if isinstance(value, (Fraction, Decimal)):
+        top, bottom = value.as_integer_ratio()
+        return top if bottom == 1 else top / bottom
     if isinstance(value, Mapping):
         return {str(key): _as_json(item) for key, item in value.items()}
     return [_as_json(item) for item in value]

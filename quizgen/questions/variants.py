@@ -7,14 +7,12 @@ from typing import Any
 
 from quizgen.questions.chance import Difficulty, Draw
 from quizgen.questions.errors import Rejected, TemplateFault
-from quizgen.questions.givens import fingerprint
 from quizgen.questions.posed import Variant
 from quizgen.questions.settling import Manner
 from quizgen.questions.template import Template
 
 ATTEMPTS = 200
 STRUCTURES = 12
-REPEAT = "It repeats another question."
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,9 +44,7 @@ def candidates(
                 givens = template.draw(draw)
                 if not isinstance(givens, template.givens):
                     raise TypeError(f"Its draw returned {givens!r}, and not a {template.givens.__name__}.")
-                if used and fingerprint(template.id, givens) in used:
-                    raise Rejected(REPEAT)
-                variant = template.variant(givens, recipe.manner, draw)
+                variant = template.variant(givens, recipe.manner, draw, used)
         except Rejected as rejection:
             if rejections is not None:
                 rejections[str(rejection)] += 1

@@ -18,8 +18,8 @@ from quizgen.questions.errors import QuizgenError
 from quizgen.questions.numbers import plural
 from quizgen.questions.posed import Variant
 from quizgen.questions.settling import Manner
-from quizgen.questions.template import Template
-from quizgen.questions.variants import REPEAT, Recipe, candidates, never_fit
+from quizgen.questions.template import REPEAT, Template
+from quizgen.questions.variants import Recipe, candidates, never_fit
 from quizgen.quizzes.blueprint import Entry
 from quizgen.quizzes.codes import new_code
 from quizgen.quizzes.dealing import item_of

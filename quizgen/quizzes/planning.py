@@ -14,8 +14,8 @@ from msgspec.structs import replace
 from quizgen.questions.catalogue import Catalogue
 from quizgen.questions.chance import DIFFICULTIES, Chance, Difficulty
 from quizgen.questions.errors import QuizgenError
-from quizgen.questions.template import Template
-from quizgen.questions.variants import REPEAT, STRUCTURES, never_fit
+from quizgen.questions.template import REPEAT, Template
+from quizgen.questions.variants import STRUCTURES, never_fit
 from quizgen.quizzes.blueprint import Blueprint, Entry
 from quizgen.quizzes.dealing import Dealer, item_of
 from quizgen.quizzes.quiz import Item, Slot

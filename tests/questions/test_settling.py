@@ -149,7 +149,7 @@ class Labelled(Givens):
 
 def test_the_story_does_not_make_another_question_but_the_labelling_does():
     def of(size, *labels):
-        return fingerprint("t/t", Labelled(size=size, labels=labels))
+        return fingerprint("t/t", Labelled, {"size": size, "labels": list(labels)})
 
     assert of(1, "cat", "cat", "dog") == of(1, "oak", "oak", "elm")
     assert len({of(1, "cat", "cat", "dog"), of(1, "cat", "dog", "dog"), of(2, "cat", "cat", "dog")}) == 3

@@ -63,7 +63,13 @@ def answer_line(part: Part) -> str:
     """The key in a few characters of HTML."""
     if isinstance(part, WrittenPart):
         return "see the rubric"
-    return escape(minus(key_text(part)) if isinstance(part, NumericPart) else key_text(part))
+    return _spaced(part, key_text(part))
+
+
+def _spaced(part: Part, answer: str) -> str:
+    """Numbers get true minus signs, and a grid's cells room to be told apart."""
+    answer = minus(answer) if isinstance(part, NumericPart) else answer
+    return escape(answer.replace(" ", "\u2002") if part.kind == "grid" else answer)
 
 
 def accepted_note(part: Part) -> str:
@@ -140,7 +146,7 @@ def _wrong_answers(item: Item, medium: Medium) -> str:
     by_cause: dict[str, list[str]] = {}
     for label, part, _ in item.labelled(0):
         for answer, diagnosis in wrong_answers(part):
-            shown = escape(minus(answer) if isinstance(part, NumericPart) else answer)
+            shown = _spaced(part, answer)
             by_cause.setdefault(diagnosis, []).append(_letter(label) + shown)
     lines = "\n".join(f"{', '.join(answers)}:\u2002{medium.inline(cause)}" for cause, answers in by_cause.items())
     return f"<p class='wrong causes'><b>Common wrong answers</b>\n{lines}</p>" if lines else ""
