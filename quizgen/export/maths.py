@@ -38,6 +38,8 @@ def parse(latex: str) -> Element:
             node.tag = "mo"
         if node.tag == "mo" and text in _FENCES and "stretchy" not in node.attrib and "form" not in node.attrib:
             node.set("stretchy", "false")
+        if node.tag == "mo" and text in ("|", "‖"):  # a browser would space a bar as it does a relation
+            node.attrib |= {"lspace": "0em", "rspace": "0em"}
         if node.tag == "mo" and text == "·":
             node.text = "⋅"
         if node.tag == "mn" and re.fullmatch(r"\d{5,}", text):

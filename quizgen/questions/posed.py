@@ -76,7 +76,7 @@ class NumericPart(_Part, frozen=True, kw_only=True, tag="numeric"):
             return f"{self.key[0] - self.tolerance[0]:f} to {self.key[0] + self.tolerance[0]:f}"
         if len(set(self.tolerance)) == 1:
             return f"each ± {self.tolerance[0]:f}"
-        return f"± {self.text(self.tolerance)}"
+        return "± " + "; ".join(", ".join(f"{cell:f}" for cell in row) for row in self.rows(self.tolerance))
 
 
 class ChoicePart(_Part, frozen=True, kw_only=True, tag="choice"):
