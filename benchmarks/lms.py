@@ -31,7 +31,7 @@ ARITHMETIC = [
 MIXES = {
     "sizes and counts": SIZES,
     "vectors and losses": ARITHMETIC,
-    "with figures": [*SIZES[:4], *ARITHMETIC[:3], "knn/classify", "svm/fit", "hmm/viterbi"],
+    "a mix with figures": [*SIZES[:4], *ARITHMETIC[:3], "knn/classify", "svm/fit", "hmm/viterbi"],
 }
 MOST_WITH_FIGURES = 1_000
 

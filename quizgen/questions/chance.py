@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from random import Random
 from threading import Lock
 from typing import TYPE_CHECKING, Literal, TypeVar
@@ -49,8 +49,7 @@ class Chance:
 
     def decimal(self, low: Real, high: Real, step: Real = 0.1) -> Fraction:
         """An exact number from `low` to `high` in steps of `step`."""
-        start, size = exact(low), exact(step)
-        return start + size * self.integer(0, (exact(high) - start) // size)
+        return self.vector(1, low, high, step)[0]
 
     def sample(self, options: Iterable[T], count: int) -> list[T]:
         """`count` of the options, none twice, in random order."""
@@ -62,11 +61,8 @@ class Chance:
         return self.sample(pool, len(pool))
 
     def vector(self, length: int, low: Real, high: Real, step: Real = 1) -> list[Fraction]:
-        start, size = exact(low), exact(step)
-        steps = (exact(high) - start) // size
-        first, step_size = start.numerator * size.denominator, size.numerator * start.denominator
-        below = start.denominator * size.denominator
-        return [Fraction(first + step_size * self.integer(0, steps), below) for _ in range(length)]
+        first, size, below, steps = _ladder(low, high, step)
+        return [Fraction(first + size * self.integer(0, steps), below) for _ in range(length)]
 
     def matrix(self, rows: int, columns: int, low: Real, high: Real, step: Real = 1) -> list[list[Fraction]]:
         cells = self.vector(rows * columns, low, high, step)
@@ -77,6 +73,14 @@ class Chance:
         units = int(1 / exact(step))
         cuts = [0, *sorted(self.sample(range(1, units), length - 1)), units]
         return [Fraction(cuts[index + 1] - cuts[index], units) for index in range(length)]
+
+
+@lru_cache(maxsize=1024)
+def _ladder(low: Real, high: Real, step: Real) -> tuple[int, int, int, int]:
+    """The first value and the step as numerators, their common denominator, and the number of steps."""
+    start, size = exact(low), exact(step)
+    below = start.denominator * size.denominator
+    return int(start * below), int(size * below), below, (exact(high) - start) // size
 
 
 class Draw(Chance):

@@ -44,6 +44,7 @@ class _Concept(Givens):
     difficulty: Difficulty = "medium"
     explanation: str = ""
     revision: int = 1
+    unbalanced: str = ""
 
     def pool(self) -> list[str]:
         raise NotImplementedError
@@ -53,6 +54,9 @@ class _Concept(Givens):
 
     def part(self, shown: Sequence[str]) -> AnyPart:
         raise NotImplementedError
+
+    def has_one_key(self) -> bool:
+        return False
 
     @model_validator(mode="after")
     def _distinct(self) -> Self:
@@ -73,6 +77,9 @@ class _Statements(_Concept):
 
     def pool(self) -> list[str]:
         return [statement.text for statement in self.true + self.false]
+
+    def has_one_key(self) -> bool:
+        return len(self.true) == 1
 
     def select(self, draw: Draw) -> list[str]:
         if self.kind == "choice":
@@ -192,6 +199,7 @@ def concept_template(entry: dict[str, Any], source: Path) -> Template[Selection]
         difficulties=(concept.difficulty,),
         written=isinstance(concept, _Prompts),
         revision=concept.revision,
+        unbalanced=concept.unbalanced or "Its key is always the same statement." * concept.has_one_key(),
     )
 
 

@@ -56,7 +56,8 @@ def descend(
         gradient = each(weights) if callable(each) else each
         if not len(gradient) == len(velocity) == len(weights):
             raise ValueError(f"Each gradient and velocity needs one entry per weight, and there are {len(weights)}.")
-        velocity = [bounded(momentum * v + g + d * w) for v, g, d, w in zip(velocity, gradient, decay, weights)]
+        pull = [g + d * w if d else g for g, d, w in zip(gradient, decay, weights)]
+        velocity = [bounded(momentum * v + g if momentum else g) for v, g in zip(velocity, pull)]
         updates.append(Update(weights, gradient, velocity, stepped(weights, velocity, rate)))
         weights = updates[-1].after
     return updates

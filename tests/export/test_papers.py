@@ -124,10 +124,8 @@ def test_flat_formulas_are_set_as_mathematical_text(latex, typeset, text):
 
 
 def test_only_the_stacked_piece_of_a_formula_becomes_a_picture():
-    assert re.fullmatch(
-        r'𝑂.=.<img [^>]*alt="⌊\(a \+ 1\) / b⌋"[^>]*>.\+.1',
-        PRINT.maths(r"O = \left\lfloor \frac{a+1}{b} \right\rfloor + 1"),
-    )
+    assert re.fullmatch(r'𝑑.=.<img [^>]*alt="√\(a \+ 1\)"[^>]*>.\+.1', PRINT.maths(r"d = \sqrt{a + 1} + 1"))
+    assert "<img" not in PRINT.maths(r"\left\lfloor \frac{a}{b} \right\rfloor")
 
 
 def test_any_number_of_workers_and_any_format_give_the_same_questions(cli):

@@ -20,8 +20,8 @@ Convert = Callable[[Pool, Entry, Note], T]
 
 PER_POSITION = "A sequence is answered position by position, and earns part marks that the paper does not give."
 NO_INSTRUCTIONS = "The file has no place for the quiz's instructions. Paste them into the quiz's description."
-_BATCH = 100
-_SHIFT = 1_000
+_BATCH = 50
+_SHIFT = 1_700
 _MOST_NAMED = 20
 _LEFT_OUT = "Left out"
 
@@ -38,6 +38,8 @@ def converted(
     batches = [(pool, slice(at, at + _BATCH)) for pool in pools for at in range(0, len(pool.variants), _BATCH)]
     tasks = [partial(_batch, convert, quiz, run, *batch) for batch in batches]
     total, carried = sum(len(pool.variants) for pool in pools), False
+    for pool in pools if total > _SHIFT else ():
+        _batch(convert, quiz, run, pool, slice(3))  # each shift then inherits the imports and the texts that recur
 
     def questions() -> Iterator[tuple[Pool, T]]:
         for done, ((pool, _), (made, noted)) in enumerate(zip(batches, _in_shifts(tasks, total, run), strict=True), 1):

@@ -50,6 +50,7 @@ class Writer:
         # Prompts, diagnoses and table cells recur in most variants.
         self.inline = lru_cache(maxsize=4096)(lambda text: self._written(markup.inline, text))
         self.paragraphs = lru_cache(maxsize=1024)(lambda text: self._written(markup.paragraphs, text))
+        self._pixel = lru_cache(maxsize=1024)(self._cell)
 
     def _written(self, render: Callable[[str, markup.Maths], str], text: str) -> str:
         text = text if text.isprintable() else UNWRITABLE.sub("", text).replace(_FENCE, "")
@@ -92,18 +93,17 @@ class Writer:
         if not matrix.pixels:
             cells = [[cell or r"\," for cell in row] for row in matrix.rows]
             return f"<p>{self._maths(name + bmatrix(cells), False)}</p>"
-
-        def cell(text: str, shaded: bool) -> str:
-            html = self._as_text(escape(one_line(text).replace("-", "−"), quote=False))
-            if shaded:  # bold as well, for a player that drops the shading
-                return f"<td{self._looks['shaded']}><strong>{html or '■'}</strong></td>"
-            return f"<td{self._looks['cell']}>{html or '&#160;'}</td>"
-
         rows = [
-            "".join([cell(text, (down, across) in matrix.shaded) for across, text in enumerate(row)])
+            "".join([self._pixel(text, (down, across) in matrix.shaded) for across, text in enumerate(row)])
             for down, row in enumerate(matrix.rows)
         ]
         return (f"<div>{self._maths(name, False)}</div>" if name else "") + self._ruled("", rows)
+
+    def _cell(self, text: str, shaded: bool) -> str:
+        html = self._as_text(escape(one_line(text).replace("-", "−"), quote=False))
+        if shaded:  # bold as well, for a player that drops the shading
+            return f"<td{self._looks['shaded']}><strong>{html or '■'}</strong></td>"
+        return f"<td{self._looks['cell']}>{html or '&#160;'}</td>"
 
     def _figure(self, figure: Figure) -> str:
         alt = escape(one_line(figure.alt))

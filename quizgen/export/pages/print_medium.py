@@ -63,9 +63,15 @@ class _Typeset(Line):
         return base + f"<sub>{below}</sub>" * bool(below) + f"<sup{tucked}>{above}</sup>" * bool(above)
 
     def stacked(self, node: Element) -> str:
-        if node.tag == "mfrac" and is_flat(node[0]) and is_flat(node[1]) and "linethickness" not in node.attrib:
+        if _is_plain_fraction(node):
             return f"<span class=fraction><span>{self.node(node[0])}</span><span>{self.node(node[1])}</span></span>"
+        if len(node) == 3 and (node[0].text, node[2].text) == ("⌊", "⌋") and _is_plain_fraction(node[1]):
+            return f"<span class='floor left'></span>{self.stacked(node[1])}<span class='floor right'></span>"
         return _picture(tostring(node, encoding="unicode"))
+
+
+def _is_plain_fraction(node: Element) -> bool:
+    return node.tag == "mfrac" and all(map(is_flat, node)) and "linethickness" not in node.attrib
 
 
 @lru_cache(maxsize=2048)
