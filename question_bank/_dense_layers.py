@@ -44,7 +44,7 @@ Layers = Annotated[list[Layer], Field(min_length=1, max_length=MOST_LAYERS)]
 
 def draw_weights(draw: Draw, count: int, most: int = 2, parts: int = 2) -> ExactVector:
     """Multiples of 1 / `parts` up to `most`, none of them 0."""
-    return [draw.decimal(1 / parts, most, 1 / parts) * draw.pick(-1, 1) for _ in range(count)]
+    return [Fraction(draw.integer(1, most * parts) * draw.pick(-1, 1), parts) for _ in range(count)]
 
 
 def draw_tenths(draw: Draw, *tenths: int) -> Fraction:

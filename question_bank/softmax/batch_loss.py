@@ -71,7 +71,8 @@ def batch_loss(given: Batch, step: Step) -> Question:
         "Used the predicted class, not the true one.": [row.index(max(row)) for row in rows],
     }
     slips = {name: losses(labels) for name, labels in wrong.items() if results or all(map(all, rows))}
-    slips |= {name: [loss_mistakes(loss)[name] for loss in each] for name in loss_mistakes(average)}
+    slipped = [loss_mistakes(loss) for loss in each]
+    slips |= {name: [mistakes[name] for mistakes in slipped] for name in slipped[0]}
     chances = [
         f"(e^{{{num(result.exponents[label])}}} / ({terms(result.powers, 4)}))" for result, label in zip(results, true)
     ] or [f"({num(row[label])})" for row, label in zip(rows, true)]

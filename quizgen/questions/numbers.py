@@ -11,6 +11,7 @@ Step = Callable[[Real], Real]
 """Applied to each intermediate result. It changes nothing, except while the accepted range is being measured."""
 
 MOST_EXACT_PLACES = 6
+_ONE = Decimal(1)
 
 
 def _ratio(value: Real | Decimal) -> tuple[int, int]:
@@ -59,8 +60,8 @@ class Precision:
     significant: bool = False
 
     def round(self, value: Real) -> Decimal:
-        if not self.significant or value == 0:
-            return round_half_away(value, self.digits)
+        if not self.significant or not value:
+            return _rounded(*_ratio(value), self.digits)
         numerator, denominator = _ratio(value)
         places = self.digits - 1 - (Decimal(numerator) / denominator).adjusted()
         rounded = _rounded(numerator, denominator, places)
@@ -84,7 +85,7 @@ def unrounded(value: Real) -> Real:
 
 def last_place(number: Decimal) -> Decimal:
     """One unit in the last printed digit."""
-    return Decimal(1).scaleb(int(number.as_tuple().exponent))
+    return _ONE.scaleb((number * 0).adjusted())  # a zero's adjusted exponent is its exponent
 
 
 def readable(value: Real) -> Decimal:

@@ -1,6 +1,6 @@
 """From the question that a template wrote to the one that is printed, or to the reason for rejecting it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -39,14 +39,18 @@ def precisions(question: Question) -> set[Precision]:
     return {found for part in question.parts if isinstance(part, Numeric) and (found := precision_of(part))}
 
 
-def settle(question: Question, when_rounding: Sequence[Question], manner: Manner, chance: Chance) -> Posed:
+def settle(question: Question, when_rounding: Iterable[Question], manner: Manner, chance: Chance) -> Posed:
     """`when_rounding` is the same question, solved again with every step rounded to each stated precision."""
     names = [part.name for part in question.parts]
     if not names or len(set(names)) < len(names) or len(names) > 26:
         raise TypeError(f"A question needs 1 to 26 parts with different names, and this one has {names}.")
+    for reason, holds in question.flaws.items():
+        if holds and manner.strict:
+            raise Rejected(reason)
+    rounded = list(when_rounding)  # only now, since a flawed draw is not worth solving again
     parts: list[Part] = []
     for index, part in enumerate(question.parts):
-        reached = [other.parts[index].value for other in when_rounding]
+        reached = [other.parts[index].value for other in rounded]
         reached += _from_printed_keys(part, question.parts[:index])
         parts.append(_settle_part(part, reached, chance))
         if manner.strict and not isinstance(part, Numeric) and any(value != part.value for value in reached):
@@ -147,9 +151,6 @@ def _printed_order(part: Choice | Choices | Order | Matching, chance: Chance) ->
 
 
 def _reject_unfit(question: Question, parts: Sequence[Part], style: Style) -> None:
-    for reason, holds in question.flaws.items():
-        if holds:
-            raise Rejected(reason)
     caught: set[str] = set()
     for part in parts:
         if isinstance(part, WrittenPart):

@@ -64,17 +64,20 @@ class Template(Generic[G]):
         if (identity := fingerprint(self.id, self.givens, data)) in used:
             raise Rejected(REPEAT)
         question = self.question(givens)
-        when_rounding = []
-        for precision in precisions(question) if self.rounds_steps else ():
-            with suppress(*(() if manner.strict else (ValueError, ArithmeticError))):
-                when_rounding.append(self.question(givens, precision.step))
+
+        def when_rounding() -> Iterator[Question]:
+            for precision in precisions(question) if self.rounds_steps else ():
+                with suppress(*(() if manner.strict else (ValueError, ArithmeticError))):
+                    yield self.question(givens, precision.step)
+
+        posed = settle(question, when_rounding(), manner, chance)
         return Variant(
             template=self.id,
             revision=self.revision,
             fingerprint=identity,
             givens=data,
             answers=_as_json(question.answers),
-            question=settle(question, when_rounding, manner, chance),
+            question=posed,
         )
 
     def solve(self, data: object, manner: Manner | None = None, chance: Chance | None = None) -> Variant:

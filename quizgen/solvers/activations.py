@@ -208,7 +208,7 @@ def activation(kind: Kind, alpha: Real | None = None, scale: Real | None = None)
 
 def magnitude(x: Real) -> Real:
     """`abs`, whose result a type checker cannot follow for a union of number types."""
-    return max(x, -x)
+    return x.__abs__()
 
 
 def normal_cdf(x: Real) -> float:

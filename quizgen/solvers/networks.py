@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise, product
 from typing import Literal
 
-from quizgen.solvers.activations import LINEAR, Activation, Evaluation, magnitude
+from quizgen.solvers.activations import LINEAR, Activation, Evaluation
 from quizgen.solvers.steps import Real, Step, unrounded
 
 Row = Sequence[Real]
@@ -20,9 +19,13 @@ LARGEST_VALUE = 10**15
 
 def bounded(value: Real) -> Real:
     """The value, as a float once its denominator is too long to read. Repeated products would grow without end."""
-    if magnitude(value) > LARGEST_VALUE:
+    if isinstance(value, float):
+        numerator, denominator = value, 1
+    else:
+        numerator, denominator = value.as_integer_ratio()
+    if abs(numerator) > LARGEST_VALUE * denominator:
         raise ValueError(f"A value grows beyond {LARGEST_VALUE:,}, the limit. Use smaller numbers or fewer steps.")
-    return float(value) if isinstance(value, Fraction) and value.denominator > 10**12 else value
+    return float(value) if denominator > 10**12 else value
 
 
 def net_input(x: Row, weights: Row, bias: Real = 0) -> Real:

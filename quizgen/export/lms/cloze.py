@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from html import escape
 from math import lcm
 
@@ -16,9 +17,15 @@ _NARROWEST_BOX = 6
 
 def weights(parts: Sequence[Asked]) -> dict[str, int]:
     """The weight of each field of a part, by the part's name. Moodle shows `{0.5:...}` as text, answer and all."""
-    each = {asked.part.name: Fraction(asked.points) / field_count(asked) for asked in parts}
-    scale = lcm(*(share.denominator for share in each.values()))
-    return {name: int(share * scale) for name, share in each.items()}
+    whole = _whole_weights(tuple((asked.points, field_count(asked)) for asked in parts))
+    return {asked.part.name: weight for asked, weight in zip(parts, whole)}
+
+
+@lru_cache(maxsize=256)
+def _whole_weights(points_and_fields: tuple[tuple[Decimal, int], ...]) -> list[int]:
+    shares = [Fraction(points) / count for points, count in points_and_fields]
+    scale = lcm(*(share.denominator for share in shares))
+    return [int(share * scale) for share in shares]
 
 
 def field_count(asked: Asked) -> int:
@@ -89,6 +96,7 @@ def _alternative(right: bool, html: str, feedback: str = "") -> str:
     return f"{'=' if right else '%0%'}{_escaped(html)}{'#' * bool(feedback)}{_escaped(feedback)}"
 
 
+@lru_cache(maxsize=1024)
 def _escaped(html: str) -> str:
     """Moodle decodes entities once, and then takes the backslash from `\\}` and `\\#` but from nothing else."""
     html = html.replace("~", "&#126;")
