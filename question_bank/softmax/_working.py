@@ -7,7 +7,6 @@ from quizgen.authoring import Block, Real, num, table, terms
 from quizgen.solvers.softmax import Softmax, softmax
 
 PLACES = 3
-SOFTMAX = r"p_k = e^{s_k} / \sum_j e^{s_j}"
 FORMULAS = {"Softmax": r"p_k = \frac{e^{s_k}}{\sum_j e^{s_j}}", "Cross-entropy loss": r"L = -\ln p_y"}
 BASE_TEN = "Used the logarithm to base 10."
 BASE_TWO = "Used the logarithm to base 2."

@@ -26,8 +26,6 @@ if TYPE_CHECKING:
 
     from quizgen.jobs.browsing import Templates
 
-MOST_RESPONSES_BYTES = MOST_BYTES
-
 
 @dataclass(frozen=True)
 class Marked:
