@@ -6,7 +6,6 @@ from typer import Argument, Option
 
 from quizgen.cli import options
 from quizgen.cli.console import print_json, warn
-from quizgen.cli.marking import person
 
 if TYPE_CHECKING:
     from quizgen.jobs.correcting import Corrected
@@ -49,9 +48,8 @@ def correct(
     """
     from quizgen.jobs import correcting
 
-    if not (void or full_marks or rekey or apply) and {question, accept, accept_mistake, points, override, undo} == {
-        None
-    }:
+    values = (question, accept, accept_mistake, points, override, undo)
+    if not (void or full_marks or rekey or apply) and all(value is None for value in values):
         _show_log(correcting.corrections(code, db=db), as_json)
         return
     done = correcting.correct(
@@ -75,6 +73,8 @@ def correct(
     if as_json:
         from msgspec.structs import asdict
 
+        from quizgen.export.formats.json import person
+
         changes = [asdict(each) | {"student": person(each.student)} for each in done.changes]
         print_json(
             {
@@ -93,12 +93,15 @@ def _described(entry: "Correction") -> dict[str, object]:
 
 
 def _show_log(log: list["Correction"], as_json: bool) -> None:
+    if as_json:
+        print_json(list(map(_described, log)))
+        return
     undone = {each.undoes for each in log}
     lines = [
         f"{each.number}. {each.created[:10]}  {each.summary}{' (undone)' * (each.number in undone)}\n   {each.reason}"
         for each in log
     ]
-    print_json(list(map(_described, log))) if as_json else print("\n".join(lines) or "No corrections yet.")
+    print("\n".join(lines) or "No corrections yet.")
 
 
 def _show_changes(done: "Corrected") -> None:

@@ -1,5 +1,6 @@
 """responses, mark"""
 
+from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,8 +10,9 @@ from quizgen.cli import options
 from quizgen.cli.console import print_json, warn
 
 if TYPE_CHECKING:
-    from quizgen.marking.marks import ClassMarks, PaperMarks, Problem
-    from quizgen.quizzes.quiz import Student
+    from quizgen.jobs.marking import Summary
+    from quizgen.marking.marks import Problem, Tally
+    from quizgen.quizzes.quiz import Paper
 
 
 def responses(
@@ -32,9 +34,10 @@ def responses(
     from quizgen.jobs import results
 
     path = results.responses(code, out, db=db)
-    print_json({"files": [str(path)]}) if as_json else print(
-        f"Wrote {path}\nFill it in, then: quizgen mark {code} {path}"
-    )
+    if as_json:
+        print_json({"files": [str(path)]})
+    else:
+        print(f"Wrote {path}\nFill it in, then: quizgen mark {code} {path}")
 
 
 def mark(
@@ -57,79 +60,63 @@ def mark(
       quizgen mark CODE responses.csv --replace
       quizgen mark CODE
     """
+    from msgspec.structs import asdict
+
+    from quizgen.export.formats.json import person
+    from quizgen.export.printer import Printer, cores
     from quizgen.jobs import marking
 
     if file is None:
-        marked = marking.Marked(marking.marks(code, db=db), 0, [])
+        summary, changed, notices = marking.stored_summary(code, db), 0, []
     else:
-        marked = marking.mark(code, file, replace=replace, db=db, templates=templates or ())
-    marks, problems = marked.marks, marked.marks.problems
-    notices = marked.notices + marks.unentered()
+        marked = marking.mark(code, file, replace=replace, db=db, templates=templates or (), printer=Printer(cores()))
+        summary, changed, notices = marked.summary(), marked.changed, marked.notices
+    papers, notices = summary.papers, notices + summary.notices
+    problems = [problem for each in papers for problem in each.problems]
     warn(notices)
     if as_json:
-        from msgspec.structs import asdict
-
         warn(_problem_lines(problems))
+        described = [
+            {"code": each.code, "student": person(each.student), "score": each.score, "out_of": each.out_of}
+            | {"waiting": each.waiting, "parts": list(map(asdict, each.parts))}
+            for each in papers
+        ]
         print_json(
             {
-                "papers": list(map(_described, marks.papers)),
-                "absent": [paper.code for paper in marks.absent],
+                "papers": described,
+                "absent": [paper.code for paper in summary.absent],
                 "problems": [asdict(each) | {"student": person(each.student)} for each in problems],
-                "changed": marked.changed,
+                "changed": changed,
                 "notices": notices,
             }
         )
         return
-    print(_scores(marks))
+    print(_scores(summary))
     if problems:
         print("\nFor a person to look at:", *_problem_lines(problems), sep="\n  ")
         print("Correct the cell, or type the points that it earns (2 pts), and mark the file again.")
     if any(each.kind == "conflict" for each in problems):
         print("To settle a conflict, mark the file that is right with --replace.")
-    stored = f" Entries stored or changed: {marked.changed}." * (file is not None)
-    waiting = sum(bool(each.waiting) for each in marks.papers)
-    print(
-        f"\n{len(marks.papers) - waiting} marked, {waiting} waiting for a person, {len(marks.absent)} absent.{stored}"
-    )
+    stored = f" Entries stored or changed: {changed}." * (file is not None)
+    waiting = sum(bool(each.waiting) for each in papers)
+    print(f"\n{len(papers) - waiting} marked, {waiting} waiting for a person, {len(summary.absent)} absent.{stored}")
 
 
-def person(student: "Student | None") -> dict[str, str] | None:
-    return {"id": student.id, "name": student.name} if student else None
-
-
-def _described(marks: "PaperMarks") -> dict[str, object]:
-    parts = [
-        {
-            "label": part.label,
-            "status": part.status,
-            "points": part.points,
-            "out_of": part.out_of,
-            "diagnoses": part.diagnoses,
-        }
-        for part in marks.parts
-    ]
-    totals = {"score": marks.score, "out_of": marks.out_of, "waiting": marks.waiting}
-    return {"code": marks.code, "student": person(marks.student), **totals, "parts": parts}
-
-
-def _scores(marks: "ClassMarks") -> str:
+def _scores(summary: "Summary") -> str:
     from quizgen.export.text import columns
 
-    rows = []
-    for each in marks.papers:
+    rows: list[tuple[Tally | Paper, str, str]] = [(paper, "absent", "") for paper in summary.absent]
+    for each in summary.papers:
         followed = ", ".join(part.label for part in each.parts if part.status == "followed")
         remarks = [f"{each.waiting} waiting"] * bool(each.waiting) + [f"follow-through in {followed}"] * bool(followed)
-        rows.append((each.paper, each.student, f"{each.score} of {each.out_of}", "; ".join(remarks)))
-    rows += [(paper, paper.student, "absent", "") for paper in marks.absent]
+        rows.append((each, f"{each.score} of {each.out_of}", "; ".join(remarks)))
     rows.sort(key=lambda row: row[0].version)
-    lines = [(paper.code, student.name if student else "", score, remark) for paper, student, score, remark in rows]
+    lines = [(paper.code, paper.student.name if paper.student else "", score, remark) for paper, score, remark in rows]
     return columns([("Paper", "Student", "Score", ""), *lines], indent="")
 
 
 def _problem_lines(problems: list["Problem"]) -> list[str]:
     """A written answer that nobody has typed has no cell to point to, so those are counted by part."""
-    from collections import defaultdict
-
     untyped, lines = defaultdict(list), []
     for each in problems:
         if each.kind == "written" and not each.answer:

@@ -35,7 +35,9 @@ def under_way(tasks: Sequence[Callable[[], T]], questions: int, printer: Printer
     try:
         yield pool.map(_run, range(len(tasks)))
     except BrokenExecutor:
-        raise QuizgenError("A worker process was stopped, perhaps for lack of memory. Try --workers 1.") from None
+        raise QuizgenError(
+            "A worker process was stopped, perhaps for lack of memory. Free some, or use fewer workers."
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)
 

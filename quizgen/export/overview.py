@@ -1,5 +1,6 @@
 """A stored quiz in a terminal: what it asks, and its keys."""
 
+from quizgen.export.formats.json import person
 from quizgen.export.text import columns, key_table, paper_title, question_text, solution_text
 from quizgen.questions.numbers import plural
 from quizgen.quizzes.quiz import Quiz
@@ -23,12 +24,7 @@ def overview(quiz: Quiz) -> dict[str, object]:
             for number, slot in enumerate(quiz.slots, 1)
         ],
         "papers": [
-            {
-                "code": paper.code,
-                "version": paper.version,
-                "student": paper.student and {"id": paper.student.id, "name": paper.student.name},
-            }
-            for paper in quiz.papers
+            {"code": paper.code, "version": paper.version, "student": person(paper.student)} for paper in quiz.papers
         ],
     }
 

@@ -1,5 +1,6 @@
 """Putting a question right after the exam."""
 
+import dataclasses
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -10,9 +11,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.jobs.answering import lookup
-from quizgen.jobs.marking import marks_of
+from quizgen.jobs.marking import load_book, marks_of, unpacked
 from quizgen.marking import proposals
 from quizgen.marking.corrections import Correction, in_force, with_new_keys
+from quizgen.marking.following import Lookup
 from quizgen.marking.marks import ClassMarks, PaperMarks, find_student
 from quizgen.marking.scoring import judge_script
 from quizgen.questions.errors import QuizgenError
@@ -20,6 +22,7 @@ from quizgen.questions.numbers import plural
 from quizgen.quizzes.codes import read_code
 from quizgen.quizzes.quiz import Paper, Student
 from quizgen.store import database, marking
+from quizgen.store.marking import Book
 
 if TYPE_CHECKING:
     from quizgen.jobs.browsing import Templates
@@ -72,10 +75,8 @@ def correct(
     An `override` is for that paper, or for the `student` with this id or name.
     """
     code, reason = read_code(code), " ".join(reason.split())
-    if (
-        void + full_marks + rekey + sum(each is not None for each in (accept, accept_mistake, points, override, undo))
-        != 1
-    ):
+    with_values = (accept, accept_mistake, points, override, undo)
+    if void + full_marks + rekey + sum(each is not None for each in with_values) != 1:
         raise QuizgenError(
             "Choose one of --void, --full-marks, --accept, --accept-mistake, --points, --override, --rekey and --undo."
         )
@@ -85,45 +86,45 @@ def correct(
         raise QuizgenError("Only --override is for one student. The other corrections hold for everybody.")
     if (apply and not reason) or len(reason) > LONGEST_REASON:
         raise QuizgenError(f"Say why, for the log, with --reason and at most {LONGEST_REASON:,} characters.")
-    with (database.writing if apply else database.reading)(database.store_path(db)) as connection:
-        book = marking.load(connection, code, whole=True)
-        before, find_template = marks_of(book), lookup(templates, book.quiz)
+
+    def proposed(book: Book, before: ClassMarks, find_template: Lookup) -> Correction:
+        if undo is not None:
+            return proposals.undoing(book.log, undo)
         papers = [with_new_keys(paper, in_force(book.log))[0] for paper in book.papers.values()]
         paper = book.papers.get(code)
-        if undo is not None:
-            entry = proposals.undoing(book.log, undo)
-        else:
-            target = proposals.find_target(book.quiz, paper, str(question))
-            if void or full_marks:
-                entry = target.entry("void", "void") if void else target.entry("full", "full marks for everybody")
-            elif accept is not None:
-                entry = proposals.accepted_answer(target, papers, paper, accept)
-            elif accept_mistake is not None:
-                entry = proposals.accepted_mistake(target, papers, accept_mistake)
-            elif points is not None:
-                entry = proposals.new_points(target, papers, points)
-            elif override is not None:
-                entry = proposals.overriding(target, _one_student(before, paper, student), override)
-            else:
-                entry = proposals.new_keys(target, papers, find_template)
-        now = datetime.now(UTC).isoformat(timespec="seconds")
-        entry = replace(entry, number=len(book.log) + 1, created=now, reason=reason)
-        book.log = [*book.log, entry]
-        judged = [
-            each
-            for each in book.scripts.values()
-            if judge_script(each, book.papers[each.paper], book.log, find_template)
-        ]
+        target = proposals.find_target(book.quiz, paper, str(question))
+        if void:
+            return target.entry("void", "void")
+        if full_marks:
+            return target.entry("full", "full marks for everybody")
+        if accept is not None:
+            return proposals.accepted_answer(target, papers, paper, accept)
+        if accept_mistake is not None:
+            return proposals.accepted_mistake(target, papers, accept_mistake)
+        if points is not None:
+            return proposals.new_points(target, papers, points)
+        if override is not None:
+            return proposals.overriding(target, _one_student(before, paper, student), override)
+        return proposals.new_keys(target, papers, find_template)
+
+    def worked_out(stored: Book) -> tuple[Corrected, Book]:
+        book, find_template = unpacked(stored), lookup(templates, stored.quiz)
+        before, now = marks_of(book), datetime.now(UTC).isoformat(timespec="seconds")
+        entry = replace(proposed(book, before, find_template), number=len(book.log) + 1, created=now, reason=reason)
+        book = _with_correction(book, entry, find_template)
         after = marks_of(book)
-        if apply:
-            marking.save_correction(connection, code, entry)
-            marking.save_scripts(connection, judged)
-    changes = [
-        Change(old.code, old.student, old.score, new.score, old.out_of, new.out_of)
-        for old, new in zip(before.papers, after.papers)
-        if (old.score, old.out_of) != (new.score, new.out_of)
-    ]
-    return Corrected(entry, changes, apply, _notices(entry, before, after))
+        return Corrected(entry, _changes(before, after), apply, _notices(entry, before, after)), book
+
+    seen = load_book(code, db, whole=True)
+    done, corrected = worked_out(seen)
+    if apply:
+        with database.writing(database.store_path(db)) as connection:
+            stored = marking.load(connection, code, whole=True)
+            if stored != seen:  # the work was done before the store was locked
+                done, corrected = worked_out(stored)
+            marking.save_correction(connection, code, done.correction)
+            marking.save_scripts(connection, stored.scripts, corrected.scripts)
+    return done
 
 
 def corrections(code: str, *, db: str | Path | None = None) -> list[Correction]:
@@ -131,6 +132,22 @@ def corrections(code: str, *, db: str | Path | None = None) -> list[Correction]:
     code = read_code(code)
     with database.reading(database.store_path(db)) as connection:
         return marking.load_log(connection, code)
+
+
+def _with_correction(book: Book, entry: Correction, find_template: Lookup) -> Book:
+    log, scripts = [*book.log, entry], {}
+    for script in map(book.script, book.scripts):
+        judge_script(script, book.papers[script.paper], log, find_template)
+        scripts[script.key] = marking.packed(script)
+    return dataclasses.replace(book, scripts=scripts, log=log)
+
+
+def _changes(before: ClassMarks, after: ClassMarks) -> list[Change]:
+    return [
+        Change(old.code, old.student, old.score, new.score, old.out_of, new.out_of)
+        for old, new in zip(before.papers, after.papers)
+        if (old.score, old.out_of) != (new.score, new.out_of)
+    ]
 
 
 def _one_student(marks: ClassMarks, paper: Paper | None, student: str | None) -> PaperMarks:

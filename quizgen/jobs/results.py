@@ -13,7 +13,7 @@ from quizgen.export.results.documents import PAGE_FORMATS, feedback_documents, r
 from quizgen.export.results.gradebooks import GRADEBOOKS, gradebook_document
 from quizgen.export.results.responses import responses_sheet
 from quizgen.jobs.exporting import Made, default_folder
-from quizgen.jobs.marking import load_marks
+from quizgen.jobs.marking import load_book, marks_of
 from quizgen.jobs.output import Output
 from quizgen.marking.marks import ClassMarks, find_student
 from quizgen.marking.statistics import Statistics, class_statistics
@@ -29,7 +29,7 @@ class Reported(Made):
 def responses_file(code: str, format: str = "xlsx", *, db: str | Path | None = None) -> File:
     """The sheet to fill in, as `csv` or `xlsx`, with the responses that are stored so far."""
     (format,) = _checked(format, ("csv", "xlsx"))
-    marks = load_marks(code, db)
+    marks = marks_of(load_book(code, db))
     return File(f"keys/responses-{marks.quiz.code}.{format}", responses_sheet(marks, format))
 
 
@@ -151,7 +151,7 @@ def _checked(formats: str | Sequence[str], known: Sequence[str]) -> list[str]:
 
 
 def _marked(code: str, db: str | Path | None, *, whole: bool = True) -> ClassMarks:
-    marks = load_marks(code, db, whole=whole)
+    marks = marks_of(load_book(code, db, whole=whole))
     if not marks.papers:
         raise QuizgenError(
             f"No responses to {read_code(code)} are stored yet. Start with: quizgen responses {marks.quiz.code}"

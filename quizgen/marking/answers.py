@@ -9,6 +9,7 @@ from quizgen.marking.arithmetic import Unreadable, evaluate
 from quizgen.marking.tidying import tidied
 from quizgen.marking.typed_numbers import Value, read_numbers
 from quizgen.marking.typed_picks import read_choice, read_sequence
+from quizgen.questions.errors import QuizgenError
 from quizgen.questions.posed import ChoicePart, NumericPart, Part, Picks, SequencePart
 
 LONGEST_ANSWER = 4_000
@@ -31,6 +32,12 @@ _A_DATE = "it looks like a date or a time, which a spreadsheet may have made of 
 
 def left_empty(text: str) -> bool:
     return text.strip().lower() in _LEFT_EMPTY
+
+
+def within_limit(text: str, label: str) -> str:
+    if len(text) > LONGEST_ANSWER:
+        raise QuizgenError(f"the answer to {label} has more than {LONGEST_ANSWER:,} characters, which is the limit.")
+    return text
 
 
 def read_answer(part: Closed, text: str) -> Reading:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from string import digits
 from typing import Literal, cast
 
 from msgspec import Struct
@@ -95,6 +96,34 @@ class Problem(Struct, frozen=True):
     message: str
 
 
+class PartScore(Struct, frozen=True, gc=False):
+    label: str
+    status: Status
+    points: Decimal
+    out_of: Decimal
+    diagnoses: tuple[str, ...]
+
+
+class Tally(Struct, frozen=True):
+    """One student's marks without their questions, which take nearly all the memory of a class."""
+
+    code: str
+    version: int
+    student: Student | None
+    score: Decimal
+    out_of: Decimal
+    waiting: int
+    parts: list[PartScore]
+    problems: list[Problem]
+    unentered: set[tuple[str, str]]
+
+
+def tally(marks: PaperMarks) -> Tally:
+    parts = [PartScore(part.label, part.status, part.points, part.out_of, part.diagnoses) for part in marks.parts]
+    totals = marks.score, marks.out_of, marks.waiting
+    return Tally(marks.code, marks.paper.version, marks.student, *totals, parts, [*_problems(marks)], _unentered(marks))
+
+
 @dataclass(frozen=True)
 class ClassMarks:
     """`papers` are those with responses, in the order of the class list. The rest are `absent`, and have no score."""
@@ -119,26 +148,15 @@ class ClassMarks:
         see = f"'quizgen mark {self.quiz.code}' lists them."
         waiting = f"Still waiting for a person: {plural(conflict[False], 'answer')}. {see}"
         disputed = f"Two sources disagree on {plural(conflict[True], 'entry', 'entries')}, and the first counts. {see}"
-        return [waiting] * bool(conflict[False]) + [disputed] * bool(conflict[True]) + self.unentered()
+        unentered = unentered_notice(self.quiz, list(map(_unentered, self.papers)))
+        return [waiting] * bool(conflict[False]) + [disputed] * bool(conflict[True]) + unentered
 
-    def unentered(self) -> list[str]:
-        """A notice of the parts that are empty on every paper, as when an assistant's file is still to come."""
-        if not self.papers:
-            return []
-        entered = {
-            (question.item.slot, part.part.name)
-            for marks in self.papers
-            for question in marks.questions
-            for part in question.parts
-            if part.status != "blank" or part.entry
-        }
-        labels = ", ".join(
-            label
-            for number, slot in enumerate(self.quiz.slots, 1)
-            for label, part, _ in self.papers[0].paper.find(slot.id)[1].labelled(number)
-            if (slot.id, part.name) not in entered
-        )
-        return [f"Nothing is entered for question {labels}, which so far counts as 0."] * bool(labels)
+
+def unentered_notice(quiz: Quiz, unentered: Sequence[set[tuple[str, str]]]) -> list[str]:
+    """Of the parts that are empty on every paper, as when an assistant's file is still to come."""
+    empty = sorted(set.intersection(*unentered)) if unentered else []
+    labels = [f"{number}{letter}" for number, slot in enumerate(quiz.slots, 1) for id, letter in empty if id == slot.id]
+    return [f"Nothing is entered for question {', '.join(labels)}, which so far counts as 0."] if labels else []
 
 
 def who(code: str, student: Student | None) -> str:
@@ -159,6 +177,16 @@ def find_student(papers: Sequence[PaperMarks], name: str | None) -> PaperMarks:
     if len(found) > 1:
         raise QuizgenError(f"That fits {len(found)} students. Name one by id, with --student.")
     return found[0]
+
+
+def _unentered(marks: PaperMarks) -> set[tuple[str, str]]:
+    """The slot and letter of each part that has not even a dash."""
+    return {
+        (question.item.slot, part.label.lstrip(digits))
+        for question in marks.questions
+        for part in question.parts
+        if part.status == "blank" and not part.entry
+    }
 
 
 def _shown(text: str) -> str:

@@ -1,7 +1,5 @@
 """Adding new entries to the stored scripts. An entry that disagrees is set beside the stored one, not in its place."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 
@@ -10,7 +8,6 @@ from msgspec.structs import replace
 from quizgen.marking.answers import left_empty, read_answer, read_award
 from quizgen.marking.arithmetic import Unreadable
 from quizgen.marking.scripts import NO_RESPONSE, Answered, Entry, Response, Script
-from quizgen.questions.errors import QuizgenError
 from quizgen.questions.posed import Part, WrittenPart
 from quizgen.quizzes.quiz import Paper, Student
 
@@ -45,6 +42,11 @@ class Submission:
     entries: list[tuple[Place, Entry]] = field(default_factory=list)
     absent: bool = False
     row: int = 0
+    notices: list[str] = field(default_factory=list)
+
+    @property
+    def origin(self) -> str:
+        return Entry("", self.source, self.row).origin
 
     def new_script(self) -> Script:
         return Script(self.paper.code, None if self.paper.student else self.student)
@@ -124,31 +126,3 @@ def _meaning(entry: Entry, place: Place) -> object:
         return entry.text.split() if isinstance(place.part, WrittenPart) else read_answer(place.part, entry.text)
     except Unreadable:
         return _UNREADABLE
-
-
-def refuse_doubles(
-    scripts: Iterable[Script], papers: Mapping[str, Paper], origins: Mapping[tuple[str, str], str]
-) -> None:
-    """Nobody has two scripts, and a script without a name is the only one on its paper."""
-    by_person: dict[object, list[Script]] = defaultdict(list)
-    by_paper: dict[str, list[Script]] = defaultdict(list)
-    for script in scripts:
-        paper = papers[script.paper]
-        by_person[paper.version if paper.student else script.sitter or paper.code].append(script)
-        by_paper[script.paper].append(script)
-
-    def refuse(group: list[Script], cause: str) -> None:
-        if where := [origins[script.key] for script in group if script.key in origins]:
-            raise QuizgenError(f"{where[-1]}: {cause} Nothing was stored.")
-
-    for group in by_person.values():
-        if len(group) > 1:
-            codes = " and ".join(script.paper for script in group)
-            refuse(group, f"one student would have answers on both {codes}. Mark the other 'absent', with --replace.")
-    for code, group in by_paper.items():
-        with_id = {script.student.name.casefold() for script in group if script.student and script.student.id}
-        unclear = [each for each in group if not each.student or (not each.student.id and each.sitter in with_id)]
-        if len(group) > 1 and unclear:
-            refuse(
-                group, f"paper {code} has answers both with and without a name or id. Give the same ones in every file."
-            )

@@ -10,9 +10,9 @@ from quizgen.marking.answers import read_answer
 from quizgen.marking.arithmetic import Unreadable
 from quizgen.marking.corrections import Action, Correction, in_force
 from quizgen.marking.following import Lookup, picks_of, texts_of
+from quizgen.marking.labels import read_label
 from quizgen.marking.marks import PaperMarks
 from quizgen.marking.rekeying import rekeyed
-from quizgen.marking.response_files import read_label
 from quizgen.marking.scoring import points_for
 from quizgen.questions.errors import QuizgenError
 from quizgen.questions.grading import share_points, tidy

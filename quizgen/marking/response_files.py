@@ -1,33 +1,22 @@
 """A filled-in responses sheet: a row per paper, and a column per part as it is labelled on that paper."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from quizgen.marking.answers import LONGEST_ANSWER, is_award
-from quizgen.marking.merging import Place, Submission, places
-from quizgen.marking.scripts import Entry
-from quizgen.marking.tidying import tidied
+from quizgen.marking.answers import is_award, within_limit
+from quizgen.marking.labels import find_place, read_label
+from quizgen.marking.merging import Submission, places
+from quizgen.marking.scripts import Entry, Key
 from quizgen.questions.errors import QuizgenError
+from quizgen.questions.posed import Part
 from quizgen.quizzes.codes import read_code
 from quizgen.quizzes.quiz import Paper, Student
-from quizgen.quizzes.rosters import LONGEST_FIELD, field_of
-from quizgen.quizzes.spreadsheets import Row, Table, column_name, heading_key, read_table
+from quizgen.quizzes.rosters import LONGEST_FIELD, field_of, printable
+from quizgen.quizzes.spreadsheets import Row, Table, cell_text, column_name, heading_key, read_table
 
 _PAPER = ("paper", "papercode", "code")
-_LABEL = re.compile(r"(?:question|q)?[ ._]*0*([1-9]\d{0,3})(?:\.0)?[ ._(-]*([a-z]?)\)?[.:]?")
+_ABSENT = "absent"
 _MOST_FAULTS_LISTED = 10
-
-
-def read_label(text: str) -> str | None:
-    """3b, from `3b`, `Q3 (b)` or `3.B`."""
-    found = _LABEL.fullmatch(tidied(text[:40]).lower())
-    return found[1] + found[2] if found else None
-
-
-def read_response_table(content: bytes, name: str) -> Table:
-    # An answer can look like a label, so the heading "paper" outweighs any number of labels.
-    return read_table(content, name, lambda cell: 100_000 if heading_key(cell) in _PAPER else bool(read_label(cell)))
 
 
 @dataclass(frozen=True)
@@ -38,33 +27,32 @@ class _Columns:
     labels: dict[str, int]
 
 
-def submissions(table: Table, name: str, papers: Mapping[str, Paper]) -> tuple[list[Submission], list[str]]:
-    """What the rows say of these papers, and notices. Every row at fault is named in one error."""
-    notices, faults = list(table.notices), list[str]()
+@dataclass(frozen=True)
+class ResponseFile:
+    """`rows` are those that are about a paper. `name` is what messages call the file."""
+
+    name: str
+    columns: _Columns
+    rows: list[Row]
+    notices: list[str]
+
+
+def read_response_file(content: bytes, name: str) -> ResponseFile:
+    # An answer can look like a label, so the heading "paper" outweighs any number of labels.
+    table = read_table(content, name, lambda cell: 100_000 if heading_key(cell) in _PAPER else bool(read_label(cell)))
+    rows, notices, empty = [], list(table.notices), True
     columns = _columns(table, name, notices)
-    found: dict[tuple[str, str], Submission] = {}
     for row in table.rows:
-        first = row.cells[columns.paper]
+        first = heading_key(row.cells[columns.paper])
         answered = any(row.cells[index] for index in columns.labels.values())
-        if heading_key(first) in _PAPER or (not answered and not 6 <= len(heading_key(first)) <= 9):
-            notices += [f"{name}, row {row.number} was left out: it holds no paper's answers."] * bool(first)
-            continue
-        try:
-            submission = _submission(row, columns, name, papers, notices)
-            earlier = found.setdefault(submission.new_script().key, submission)
-            if earlier is not submission:
-                shared = "" if submission.paper.student else " If students share a version, give each row a name or id."
-                raise QuizgenError(f"paper {submission.paper.code} is also in row {earlier.row}.{shared}")
-        except QuizgenError as fault:
-            faults.append(f"{name}, row {row.number}: {fault}")
-    if faults:
-        more = len(faults) - _MOST_FAULTS_LISTED
-        raise QuizgenError(
-            "\n".join([*faults[:_MOST_FAULTS_LISTED], *[f"And {more} more rows."] * (more > 0), "Nothing was stored."])
-        )
-    if not any(each.entries or each.absent for each in found.values()):
+        if first not in _PAPER and (answered or 6 <= len(first) <= 9):  # about as long as a code
+            rows.append(row)
+            empty = empty and not answered
+        elif row.cells[columns.paper]:
+            notices.append(f"{name}, row {row.number} was left out: it holds no paper's answers.")
+    if empty:
         notices.append(f"{name} holds no answers.")
-    return list(found.values()), notices
+    return ResponseFile(name, columns, rows, notices)
 
 
 def _columns(table: Table, name: str, notices: list[str]) -> _Columns:
@@ -93,50 +81,62 @@ def _columns(table: Table, name: str, notices: list[str]) -> _Columns:
     return columns
 
 
-def _submission(
-    row: Row, columns: _Columns, source: str, papers: Mapping[str, Paper], notices: list[str]
-) -> Submission:
+def read_row(file: ResponseFile, row: Row, papers: Mapping[str, Paper]) -> Submission:
+    """An error gives the cause alone, for `refuse_faults` to list."""
+    columns = file.columns
     if not row.cells[columns.paper]:
         raise QuizgenError("it has answers and no paper code.")
     code = read_code(row.cells[columns.paper])
-    if code not in papers:
+    if (paper := papers.get(code)) is None:
         raise QuizgenError(f"this quiz has no paper {code}. The code is at the top right of each page.")
-    paper = papers[code]
-    name, id = ("" if index is None else " ".join(row.cells[index].split()) for index in (columns.name, columns.id))
+    name, id = ("" if index is None else printable(row.cells[index]) for index in (columns.name, columns.id))
     if max(len(name), len(id)) > LONGEST_FIELD:
         raise QuizgenError(f"a name or id may have at most {LONGEST_FIELD} characters.")
+    student = Student(name or id, id, {"student_id": id} if id else {}) if name or id else None
+    submission = Submission(paper, file.name, student, row=row.number)
     # A spreadsheet drops the zeros in front of an id.
     if paper.student and paper.student.id and id and id.lstrip("0").removesuffix(".0") != paper.student.id.lstrip("0"):
-        notices.append(
-            f"{source}, row {row.number} has the id {id}, but paper {code} is {paper.student.name}'s, who gets its marks."
+        submission.notices.append(
+            f"{submission.origin} has the id {id}, but paper {code} is {paper.student.name}'s, who gets its marks."
         )
-    student = Student(name or id, id, {"student_id": id} if id else {}) if name or id else None
-    submission = Submission(paper, source, student, row=row.number)
     on_paper = places(paper)
     for label, index in columns.labels.items():
-        text = str(row.cells[index])
-        if text.lower() == "absent":
+        cell = str(row.cells[index])
+        if cell.lower() == _ABSENT:
             submission.absent = True
-        elif text and (label in on_paper or text != "-"):
+        elif cell and (label in on_paper or cell != "-"):
             place = find_place(on_paper, label, code)
-            submission.entries.append(
-                (place, Entry(within_limit(text, label), source, row.number, is_award(place.part, text)))
-            )
+            text = within_limit(_unquoted(place.part, cell), label)
+            submission.entries.append((place, Entry(text, file.name, row.number, is_award(place.part, cell))))
     if submission.absent and submission.entries:
         raise QuizgenError("it says 'absent' and has answers too. Type - for an answer that was left empty.")
     return submission
 
 
-def find_place(on_paper: Mapping[str, Place], label: str, code: str) -> Place:
-    if place := on_paper.get(label) or on_paper.get(read_label(label) or ""):
-        return place
-    number = re.sub(r"\D", "", label)
-    near = [each for each in on_paper if re.sub(r"\D", "", each) == number]
-    hint = f"It has {', '.join(near)}." if near else f"Its last is {list(on_paper)[-1]}."
-    raise QuizgenError(f"paper {code} has no part '{label[:20]}'. {hint}")
+def cell_for(part: Part, entry: Entry) -> str:
+    """What `read_row` reads as this entry. The quotes keep a student who types `3 pts` online from getting them."""
+    return f"“{entry.text}”" if not entry.award and _is_a_markers(part, entry.text) else entry.text
 
 
-def within_limit(text: str, label: str) -> str:
-    if len(text) > LONGEST_ANSWER:
-        raise QuizgenError(f"the answer to {label} has more than {LONGEST_ANSWER:,} characters, which is the limit.")
-    return text
+def _unquoted(part: Part, cell: str) -> str:
+    return cell[1:-1] if cell[0] + cell[-1] == "“”" and _is_a_markers(part, cell[1:-1]) else cell
+
+
+def _is_a_markers(part: Part, text: str) -> bool:
+    text = cell_text(text)
+    return text.lower() == _ABSENT or is_award(part, text)
+
+
+def refuse_faults(file: ResponseFile, read: Mapping[int, Key | str], papers: Mapping[str, Paper]) -> None:
+    """`read` has, for each row, its script or why it cannot be read. One error names every row at fault."""
+    faults, rows = [], dict[Key, int]()
+    for row, found in read.items():
+        if isinstance(found, str):
+            faults.append(f"{file.name}, row {row}: {found}")
+        elif (earlier := rows.setdefault(found, row)) != row:
+            shared = "" if papers[found[0]].student else " If students share a version, give each row a name or id."
+            faults.append(f"{file.name}, row {row}: paper {found[0]} is also in row {earlier}.{shared}")
+    if len(faults) > _MOST_FAULTS_LISTED:
+        faults[_MOST_FAULTS_LISTED:] = [f"And {len(faults) - _MOST_FAULTS_LISTED} more rows."]
+    if faults:
+        raise QuizgenError("\n".join([*faults, "Nothing was stored."]))

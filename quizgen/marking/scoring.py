@@ -1,7 +1,7 @@
 """From scripts and corrections to marks."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
@@ -11,20 +11,19 @@ from quizgen.marking.arithmetic import Unreadable
 from quizgen.marking.corrections import Correction, in_force, with_new_keys
 from quizgen.marking.following import Lookup
 from quizgen.marking.judging import Judged, judge, judge_question
-from quizgen.marking.marks import ClassMarks, PaperMarks, PartMark, QuestionMark, Status
+from quizgen.marking.marks import PaperMarks, PartMark, QuestionMark, Status
 from quizgen.marking.scripts import NO_RESPONSE, Answered, Response, Script
 from quizgen.questions.grading import share_points, tidy
 from quizgen.questions.numbers import round_half_away
 from quizgen.questions.posed import NumericPart, Part, WrittenPart
-from quizgen.quizzes.quiz import Item, Paper, Quiz
+from quizgen.quizzes.quiz import Item, Paper
 
 ZERO = Decimal(0)
 
 
-def judge_script(script: Script, paper: Paper, log: Sequence[Correction], lookup: Lookup) -> bool:
-    """Judge what has not been, and what was referred, since its template may now be at hand. Says if anything changed."""
+def judge_script(script: Script, paper: Paper, log: Sequence[Correction], lookup: Lookup) -> None:
+    """Judge what has not been, and what was referred, since its template may now be at hand."""
     paper, bases = with_new_keys(paper, in_force(log))
-    changed = False
     for item in paper.items:
         question, basis = script.questions.get(item.slot), bases.get(item.slot, 0)
         if question is None:
@@ -35,22 +34,11 @@ def judge_script(script: Script, paper: Paper, log: Sequence[Correction], lookup
             texts = [each.answer.text if each.answer else "" for each in responses]
             by_hand = [name for name, each in question.parts.items() if each.award]
             question.judged[basis] = judge_question(item.variant, texts, lookup, by_hand)
-            changed |= question.judged[basis] != before
-    return changed
 
 
-def class_marks(
-    quiz: Quiz, papers: Mapping[str, Paper], scripts: Iterable[Script], log: list[Correction]
-) -> ClassMarks:
-    """The scripts have been judged, so no template is needed."""
+def paper_marks(script: Script, paper: Paper, log: Sequence[Correction]) -> PaperMarks:
+    """The script has been judged, so no template is needed."""
     corrections = in_force(log)
-    marked = [_paper_marks(script, papers[script.paper], corrections) for script in scripts]
-    marked.sort(key=lambda marks: (marks.paper.version, marks.sitter))
-    present = {marks.paper.version for marks in marked}
-    return ClassMarks(quiz, marked, [paper for paper in quiz.papers if paper.version not in present], log)
-
-
-def _paper_marks(script: Script, paper: Paper, corrections: Sequence[Correction]) -> PaperMarks:
     paper, bases = with_new_keys(paper, corrections)
     by_slot = defaultdict(list)
     for each in corrections:

@@ -8,6 +8,9 @@ from msgspec import Struct
 from quizgen.marking.judging import Judged
 from quizgen.quizzes.quiz import Student
 
+Key = tuple[str, str]
+"""A script's paper, by its code, and its sitter."""
+
 
 class Entry(Struct, frozen=True, omit_defaults=True):
     """An answer, or with `award` the points given by hand. `row` is its row in the file `source`."""
@@ -57,7 +60,7 @@ class Script(Struct):
         return (self.student.id or self.student.name).casefold() if self.student else ""
 
     @property
-    def key(self) -> tuple[str, str]:
+    def key(self) -> Key:
         return self.paper, self.sitter
 
     @property

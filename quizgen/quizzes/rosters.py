@@ -139,10 +139,10 @@ def _from_columns(header: Row, rows: list[Row], name: str, notices: list[str]) -
         notices.append(f"{name} does not have both 'First name' and 'Last name', so papers will not show whole names.")
     found = {}
     for row in rows:
-        known = {field: _plain(row.cells[index]) for field, index in columns.items()}
+        known = {field: printable(row.cells[index]) for field, index in columns.items()}
         known |= {field: _ID_WRAPPING.sub("", known[field]) for field in _IDS if field in known}
         if why := _why_left_out(row, known):
-            shown = _plain(next(filter(None, row.cells)))[:40]
+            shown = printable(next(filter(None, row.cells)))[:40]
             notices.append(f"{name}, row {row.number} ('{shown}') was left out: {why}.")
             continue
         for field, index in columns.items():
@@ -195,26 +195,26 @@ def _from_list(rows: list[Row], name: str, notices: list[str]) -> dict[int, Stud
     spaced = [later.number > row.number + 1 for row, later in pairwise(rows)]
     if len(rows) > 2 and spaced[0] and not any(spaced[1:]):
         notices.append(
-            f"{name}, row {rows[0].number} ('{_plain(rows[0].cells[0])[:40]}') was left out: it looks like a title."
+            f"{name}, row {rows[0].number} ('{printable(rows[0].cells[0])[:40]}') was left out: it looks like a title."
         )
         rows = rows[1:]
     found = {}
     for row in rows:
         text = " ".join(row.cells).strip().rstrip(",;")
         if text.startswith("#") or text.endswith(":"):
-            notices.append(f"{name}, row {row.number} ('{_plain(text)[:40]}') was left out: it looks like a note.")
+            notices.append(f"{name}, row {row.number} ('{printable(text)[:40]}') was left out: it looks like a note.")
         elif sum(map(bool, row.cells)) > 1 or re.search(r"[;|]|,\S|,.*[\d@]|[\d@].*,", text[:LONGEST_FIELD]):
             raise QuizgenError(
                 f"{name}, row {row.number} has several columns, and no heading is known. {_ADD_A_HEADER}"
             )
         elif fault := _fault("name", text):
             raise QuizgenError(f"{name}, row {row.number}: {fault}")
-        elif _plain(text):
-            found[row.number] = _student({"name": _plain(text)})
+        elif printable(text):
+            found[row.number] = _student({"name": printable(text)})
     return found
 
 
-def _plain(text: str) -> str:
+def printable(text: str) -> str:
     """On one line, and without the controls that would reorder the text around it."""
     return " ".join(re.sub(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]", "", text).split())
 

@@ -136,7 +136,7 @@ def _records(text: str, separator: str) -> Iterator[Row]:
     """The last is `_END`, unless an open quote has swallowed it."""
     lines = chain(io.StringIO(text.replace("\r\r\n", "\n"), newline=None), [_END])
     for number, cells in enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), 1):
-        if kept := _trimmed([_text(cell) for cell in cells]):
+        if kept := _trimmed([cell_text(cell) for cell in cells]):
             yield Row(number, kept)
 
 
@@ -146,9 +146,9 @@ def _trimmed(cells: list[str]) -> list[str]:
     return cells
 
 
-def _text(cell: str) -> str:
+def cell_text(cell: str) -> str:
     """Without the wrappings that keep a spreadsheet from reading it as a number or a formula: ="007" and '-3."""
-    cell = cell.strip()
+    cell = (cell if cell.isprintable() else cell.translate(_INVISIBLE)).strip()
     if cell.startswith('="') and cell.endswith('"'):
         cell = cell[2:-1].strip()
     elif cell.startswith("'") and cell[1:2] in tuple("=+-@0123456789"):
@@ -195,7 +195,7 @@ def _check_archive(content: bytes, name: str) -> None:
 
 def _value(cell: object) -> str:
     if isinstance(cell, str):
-        return _text(cell.translate(_INVISIBLE))
+        return cell_text(cell)
     if isinstance(cell, bool):
         return str(cell)
     if isinstance(cell, int | float):

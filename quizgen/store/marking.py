@@ -1,61 +1,120 @@
 """Saving and loading scripts and corrections."""
 
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
 
-from msgspec import json
+from msgspec import Struct, json
 from msgspec.structs import replace
-from sqlalchemy import Connection, bindparam, delete, insert, select
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, exists, insert, select
 
 from quizgen.marking.corrections import Correction, in_force, with_new_keys
-from quizgen.marking.scripts import Script
+from quizgen.marking.scripts import Key, Script
 from quizgen.quizzes.codes import read_code
-from quizgen.quizzes.quiz import Paper, Quiz
+from quizgen.quizzes.quiz import Paper, Quiz, Student
 from quizgen.store import quizzes
 from quizgen.store.tables import corrections, papers, scripts
 
 _PAPER_ID = select(papers.c.id).where(papers.c.code == bindparam("code")).scalar_subquery()
 _SAVE = insert(scripts).prefix_with("OR REPLACE").values(paper_id=_PAPER_ID)
 _DROP = delete(scripts).where(scripts.c.paper_id == _PAPER_ID, scripts.c.sitter == bindparam("whose"))
+_KEPT_OPEN = 32
+"""Papers. Enough that the versions which a class shares are unpacked once."""
 
 
-@dataclass
+class _PackedPapers(Mapping[str, Paper]):
+    """A paper takes ten times the memory once it is unpacked, so each is unpacked when it is asked for."""
+
+    def __init__(self, rows: Mapping[str, Row[Any]]) -> None:
+        self._rows = rows
+        self._unpacked = lru_cache(_KEPT_OPEN)(lambda code: quizzes._paper(rows[code]))
+
+    def __getitem__(self, code: str) -> Paper:
+        return self._unpacked(code)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._rows)
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+
+class _Whose(Struct):
+    """The start of a `Script`."""
+
+    paper: str
+    student: Student | None = None
+
+
+@dataclass(frozen=True)
 class Book:
-    """All that marking needs of a quiz. `papers` goes by code, and has the replaced ones that somebody sat."""
+    """All that marking needs of a quiz, as it stood at one moment. Two are equal if nothing was stored in between.
+
+    `papers` goes by code, and has the replaced ones that somebody sat. `covers` are the same papers without their
+    questions, and `quiz` has the covers of the current ones. `scripts` are as they are stored.
+    """
 
     quiz: Quiz
-    papers: dict[str, Paper]
-    scripts: dict[tuple[str, str], Script]
+    covers: dict[str, Paper]
+    papers: Mapping[str, Paper] = field(compare=False)
+    scripts: dict[Key, str]
     log: list[Correction]
+
+    def script(self, key: Key) -> Script:
+        """A copy, which may be changed."""
+        return json.decode(self.scripts[key], type=Script)
+
+    def blank_scripts(self) -> Iterable[Script]:
+        """Whose each script is, without its answers."""
+        owners = map(json.Decoder(_Whose).decode, self.scripts.values())
+        return (Script(each.paper, each.student) for each in owners)
+
+    @property
+    def absent(self) -> list[Paper]:
+        """The covers of the versions that nobody has answered."""
+        present = {self.covers[code].version for code, _ in self.scripts}
+        return [cover for cover in self.quiz.papers if cover.version not in present]
 
 
 def load(connection: Connection, code: str, *, whole: bool = False, replaced: bool = False) -> Book:
     """For a paper's code it holds that version alone, unless `whole`. With `replaced`, all replaced papers too."""
-    quiz, code = quizzes.load(connection, code, whole=whole), read_code(code)
-    quiz_id = quizzes.quiz_id_of(connection, code)
-    wanted = select(scripts.c.script).join(papers).where(papers.c.quiz_id == quiz_id)
-    if not whole and code != quiz.code:
-        wanted = wanted.where(papers.c.version == quiz.papers[0].version)
-    found = list(map(json.Decoder(Script).decode, connection.scalars(wanted)))
-    by_code = {paper.code: paper for paper in quiz.papers}
-    others = {
-        code,
-        *(script.paper for script in found),
-        *(quizzes.replaced_codes(connection, code) if replaced else ()),
-    }
-    for other in others - {quiz.code, *by_code}:
-        by_code[other] = quizzes.load(connection, other).papers[0]
-    return Book(quiz, by_code, {script.key: script for script in found}, load_log(connection, code))
+    code = read_code(code)
+    wanted = papers.c.quiz_id == quizzes.quiz_id_of(connection, code)
+    version = None if whole else connection.scalar(select(papers.c.version).where(papers.c.code == code))
+    shown: ColumnElement[bool] = papers.c.replaced_by.is_(None)
+    if version is not None:
+        wanted, shown = wanted & (papers.c.version == version), papers.c.code == code
+    texts = connection.execute(select(papers.c.code, scripts.c.sitter, scripts.c.script).join(papers).where(wanted))
+    found = {(paper, sitter): text for paper, sitter, text in texts}
+    if not replaced:
+        wanted &= shown | (papers.c.code == code) | exists().where(scripts.c.paper_id == papers.c.id)
+    query = quizzes._papers().add_columns(shown.label("shown")).where(wanted).order_by(papers.c.version, papers.c.id)
+    rows = {row.code: row for row in connection.execute(query)}
+    covers = {row.code: _cover(row) for row in rows.values()}
+    current = tuple(covers[row.code] for row in rows.values() if row.shown)
+    quiz = replace(quizzes.load(connection, current[0].code), papers=current)
+    return Book(quiz, covers, _PackedPapers(rows), found, load_log(connection, code))
 
 
-def save_scripts(connection: Connection, changed: Iterable[Script]) -> None:
-    if rows := [{"code": each.paper, "sitter": each.sitter, "script": json.encode(each).decode()} for each in changed]:
+def _cover(row: Row[Any]) -> Paper:
+    return Paper(row.code, row.version, (), row.student and json.decode(row.student, type=Student), row.replaced_by)
+
+
+def packed(script: Script) -> str:
+    return json.encode(script).decode()
+
+
+def save_scripts(connection: Connection, before: Mapping[Key, str], after: Mapping[Key, str]) -> None:
+    """Write what differs between the stored scripts and those that are wanted."""
+    if gone := before.keys() - after.keys():
+        connection.execute(_DROP, [{"code": code, "whose": sitter} for code, sitter in gone])
+    if rows := [
+        {"code": code, "sitter": sitter, "script": text}
+        for (code, sitter), text in after.items()
+        if before.get((code, sitter)) != text
+    ]:
         connection.execute(_SAVE, rows)
-
-
-def drop_scripts(connection: Connection, keys: Collection[tuple[str, str]]) -> None:
-    if keys:
-        connection.execute(_DROP, [{"code": code, "whose": sitter} for code, sitter in keys])
 
 
 def load_log(connection: Connection, code: str) -> list[Correction]:

@@ -7,7 +7,7 @@ from msgspec import json
 
 from quizgen.export.interface import File, Run
 from quizgen.questions.posed import ChoicePart, NumericPart, Part, SequencePart, asked, key_text, wrong_answers
-from quizgen.quizzes.quiz import Item, Paper, Quiz
+from quizgen.quizzes.quiz import Item, Paper, Quiz, Student
 
 _encoder = json.Encoder(decimal_format="number")
 
@@ -24,10 +24,14 @@ def describe(quiz: Quiz) -> dict[str, object]:
     return {"code": quiz.code, "title": quiz.form.title, "versions": [_version(paper) for paper in quiz.papers]}
 
 
+def person(student: Student | None) -> dict[str, str] | None:
+    return {"id": student.id, "name": student.name} if student else None
+
+
 def _version(paper: Paper) -> dict[str, object]:
     return {
         "code": paper.code,
-        "student": paper.student and {"id": paper.student.id, "name": paper.student.name},
+        "student": person(paper.student),
         "questions": [_question(number, item) for number, item in enumerate(paper.items, 1)],
     }
 

@@ -5,6 +5,7 @@ from string import ascii_lowercase
 from quizgen.export.results.grids import Cell, Grid, csv_bytes, xlsx_bytes
 from quizgen.marking.marks import ClassMarks
 from quizgen.marking.merging import places
+from quizgen.marking.response_files import cell_for
 from quizgen.quizzes.quiz import Paper, Student
 
 _GUIDE = [
@@ -25,7 +26,11 @@ _GUIDE = [
 
 def response_rows(marks: ClassMarks) -> list[list[Cell]]:
     lines: list[tuple[Paper, Student | None, dict[str, str]]] = [
-        (each.paper, each.student, {part.label: part.entry.text if part.entry else "" for part in each.parts})
+        (
+            each.paper,
+            each.student,
+            {part.label: cell_for(part.part, part.entry) if part.entry else "" for part in each.parts},
+        )
         for each in marks.papers
     ]
     lines += [(paper, paper.student, dict.fromkeys(places(paper), "")) for paper in marks.absent]
