@@ -23,13 +23,13 @@ if TYPE_CHECKING:
     from quizgen.jobs.correcting import corrections as corrections
     from quizgen.jobs.deleting import delete as delete
     from quizgen.jobs.exporting import Made as Made
-    from quizgen.jobs.exporting import export_quiz as export_quiz
     from quizgen.jobs.making import make as make
     from quizgen.jobs.marking import mark as mark
     from quizgen.jobs.marking import marks as marks
     from quizgen.jobs.marking import record_responses as record_responses
     from quizgen.jobs.records import list_quizzes as list_quizzes
     from quizgen.jobs.records import load as load
+    from quizgen.jobs.reprinting import export_quiz as export_quiz
     from quizgen.jobs.results import feedback as feedback
     from quizgen.jobs.results import gradebook as gradebook
     from quizgen.jobs.results import report as report
@@ -48,10 +48,11 @@ _NAMES = {
     "jobs.checking": ["check"],
     "jobs.correcting": ["correct", "corrections"],
     "jobs.deleting": ["delete"],
-    "jobs.exporting": ["Made", "export_quiz"],
+    "jobs.exporting": ["Made"],
     "jobs.making": ["make"],
     "jobs.marking": ["mark", "marks", "record_responses"],
     "jobs.records": ["list_quizzes", "load"],
+    "jobs.reprinting": ["export_quiz"],
     "jobs.results": ["feedback", "gradebook", "report", "responses", "statistics"],
     "jobs.starting": ["new"],
     "questions.errors": ["QuizgenError"],

@@ -1,12 +1,13 @@
 """bank"""
 
+from dataclasses import dataclass
 from typing import Annotated
 
 from typer import Option
 
 import quizgen
 from quizgen.cli import options
-from quizgen.cli.console import printing, report
+from quizgen.cli.output import OutputOptions, writes_files
 
 LmsFormats = Annotated[
     list[str] | None,
@@ -18,6 +19,18 @@ LmsFormats = Annotated[
 ]
 
 
+@dataclass
+class BankOptions(OutputOptions):
+    formats: LmsFormats = None
+    solutions: Annotated[
+        bool | None,
+        Option(
+            "--solutions/--no-solutions", help="Worked solutions as feedback.  [default: solutions]", show_default=False
+        ),
+    ] = None
+
+
+@writes_files
 def bank(
     topic: options.Topics = None,
     template: options.TemplateIds = None,
@@ -25,20 +38,15 @@ def bank(
     variants: Annotated[
         int, Option(metavar="N", help="Variants of each template, or of each question of a blueprint.")
     ] = 20,
-    formats: LmsFormats = None,
     seed: options.Seed = None,
     difficulty: options.Level = None,
     style: options.Style = None,
     title: Annotated[str | None, Option(metavar="TEXT", help="The name of the bank in the LMS.")] = None,
     calculator: options.Calculator = None,
     avoid: options.Avoid = None,
-    solutions: Annotated[bool, Option(help="Worked solutions as feedback.")] = True,
-    out: options.Out = None,
-    as_json: options.Json = False,
-    db: options.Db = None,
-    templates: options.Templates = None,
-    workers: options.Workers = None,
-) -> None:
+    *,
+    output: BankOptions,
+) -> "quizgen.Made":
     """Make a question bank to import into an LMS, and store it.
 
     \b
@@ -46,9 +54,8 @@ def bank(
       quizgen bank --topic cnn-size --variants 50 --format moodle
       quizgen bank --topic cnn-params --difficulty medium --format canvas --avoid CODE
     """
-    formats = formats or ["moodle"]
-    with printing(workers, formats) as (printer, progress):
-        made = quizgen.bank(
+    with output.job("moodle") as job:
+        return quizgen.bank(
             topic or (),
             template=template or (),
             blueprint=blueprint,
@@ -59,12 +66,5 @@ def bank(
             title=title,
             calculator=calculator,
             avoid=avoid or (),
-            formats=formats,
-            solutions=None if solutions else False,
-            out=out,
-            db=db,
-            templates=templates or (),
-            printer=printer,
-            progress=progress,
+            **job,
         )
-    report(made, as_json)

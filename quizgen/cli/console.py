@@ -7,11 +7,10 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from quizgen import Made, Printer
+    from quizgen import Printer
     from quizgen.export.interface import Progress
 
 _QUIET_SECONDS = 1.0
-_MOST_FILES_LISTED = 12
 
 
 def print_json(value: object) -> None:
@@ -66,30 +65,6 @@ def printing(workers: int | None, formats: list[str] | None) -> Iterator[tuple["
     from quizgen.export.printer import Printer, cores
 
     with Printer(workers or cores()) as printer, progress_bar() as progress:
-        if not formats or "pdf" in formats:
+        if not formats or "pdf" in map(str.lower, formats):
             printer.warm_up()  # before the slow imports, so that they overlap
         yield printer, progress
-
-
-def report(made: "Made", as_json: bool) -> None:
-    """What was written, and last of all the quiz's code."""
-    from quizgen.questions.numbers import plural
-
-    warn(made.notices)
-    if as_json:
-        print_json({"code": made.code, "seed": made.seed, "files": list(map(str, made.files)), "notices": made.notices})
-        return
-    quiz = made.quiz
-    single = [path for path in made.files if made.code not in path.name and path.name != "quiz.json"]
-    listed = (
-        made.files
-        if len(made.files) <= _MOST_FILES_LISTED
-        else [path for path in made.files if path not in set(single)]
-    )
-    lines = sorted(map(str, listed), key=lambda line: "keys" in line)
-    if len(listed) < len(made.files):
-        lines.append(f"and {len(single)} files for single papers, in {made.folder}")
-    print("Wrote", *lines, sep="\n  ")
-    papers = f", {plural(len(quiz.papers), 'variant' if quiz.kind == 'bank' else 'version')}" * (len(quiz.papers) > 1)
-    marks = f", {plural(quiz.papers[0].points, 'mark')}" * (quiz.kind == "quiz")
-    print(f"{quiz.form.title} ({plural(len(quiz.slots), 'question')}{marks}{papers})\nCode: {quiz.code}")

@@ -1,18 +1,20 @@
 """make, export, add, redraw"""
 
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from typer import Argument, Option
 
 import quizgen
 from quizgen.cli import options
-from quizgen.cli.console import printing, report
+from quizgen.cli.output import OutputOptions, writes_files
 
 RosterFile = Annotated[Path | None, Option(metavar="FILE", help="A class list: one named paper per student.")]
 LargePrint = Annotated[list[str] | None, Option(metavar="WHO", help="A student's id or name. May be repeated.")]
 
 
+@writes_files
 def make(
     topic: options.Topics = None,
     template: options.TemplateIds = None,
@@ -32,14 +34,9 @@ def make(
     calculator: options.Calculator = None,
     worksheet: Annotated[bool, Option("--worksheet", help="An exercise sheet, with a solutions handout.")] = False,
     avoid: options.Avoid = None,
-    formats: options.Formats = None,
-    solutions: options.Solutions = None,
-    out: options.Out = None,
-    as_json: options.Json = False,
-    db: options.Db = None,
-    templates: options.Templates = None,
-    workers: options.Workers = None,
-) -> None:
+    *,
+    output: OutputOptions,
+) -> "quizgen.Made":
     """Make a quiz and its key, and store them.
 
     \b
@@ -50,8 +47,8 @@ def make(
       quizgen make --blueprint midterm.toml --roster class.csv --large-print 00417
       quizgen make --avoid CODE --versions 2      # a make-up of that exam
     """
-    with printing(workers, formats) as (printer, progress):
-        made = quizgen.make(
+    with output.job("pdf") as job:
+        return quizgen.make(
             topic or (),
             template=template or (),
             blueprint=blueprint,
@@ -68,28 +65,22 @@ def make(
             calculator=calculator,
             worksheet=worksheet,
             avoid=avoid or (),
-            formats=formats or "pdf",
-            solutions=solutions,
-            out=out,
-            db=db,
-            templates=templates or (),
-            printer=printer,
-            progress=progress,
+            **job,
         )
-    report(made, as_json)
 
 
+@dataclass
+class ReprintOptions(OutputOptions):
+    templates: options.UnusedTemplates = None
+
+
+@writes_files
 def export(
     code: options.Code,
-    formats: options.Formats = None,
     large_print: Annotated[bool, Option("--large-print", help="Print this paper in large type.")] = False,
-    solutions: options.Solutions = None,
-    out: options.Out = None,
-    as_json: options.Json = False,
-    db: options.Db = None,
-    workers: options.Workers = None,
-    templates: options.UnusedTemplates = None,
-) -> None:
+    *,
+    output: ReprintOptions,
+) -> "quizgen.Made":
     """Reprint a stored quiz or one paper, or convert it.
 
     \b
@@ -97,20 +88,11 @@ def export(
       quizgen export CODE
       quizgen export CODE --format html --format json --out reprint
     """
-    with printing(workers, formats) as (printer, progress):
-        made = quizgen.export_quiz(
-            code,
-            formats or "pdf",
-            out=out,
-            solutions=solutions,
-            large_print=large_print,
-            db=db,
-            printer=printer,
-            progress=progress,
-        )
-    report(made, as_json)
+    with output.job("pdf") as job:
+        return quizgen.export_quiz(code, large_print=large_print, **job)
 
 
+@writes_files
 def add(
     code: options.Code,
     student: Annotated[str | None, Option(metavar="NAME", help="A student who enrolled late.")] = None,
@@ -119,14 +101,9 @@ def add(
     versions: Annotated[int | None, Option(metavar="V", help="This many more unnamed versions.")] = None,
     variants: Annotated[int | None, Option(metavar="N", help="For a bank: this many more variants of each.")] = None,
     large_print: LargePrint = None,
-    formats: options.Formats = None,
-    solutions: options.Solutions = None,
-    out: options.Out = None,
-    as_json: options.Json = False,
-    db: options.Db = None,
-    templates: options.Templates = None,
-    workers: options.Workers = None,
-) -> None:
+    *,
+    output: OutputOptions,
+) -> "quizgen.Made":
     """Add students, versions or variants. No other paper changes.
 
     \b
@@ -138,30 +115,25 @@ def add(
     """
     if sum(given is not None for given in (student, roster, versions, variants)) > 1 or (id and not student):
         raise quizgen.QuizgenError("Give just one of --student (with --id), --roster, --versions and --variants.")
-    with printing(workers, formats or (["moodle"] if variants is not None else None)) as (printer, progress):
-        shared: dict[str, Any] = {"solutions": solutions, "out": out, "db": db, "templates": templates or ()}
-        shared |= {"printer": printer, "progress": progress, **({"formats": formats} if formats else {})}
-        if variants is not None:
-            made = quizgen.add_variants(code, variants, **shared)
-        else:
-            late = [quizgen.Student(student.strip(), id.strip())] if student else roster
-            made = quizgen.add(code, versions=versions, roster=late, large_print=large_print or (), **shared)
-    report(made, as_json)
+    if variants is not None:
+        with output.job("moodle") as job:
+            return quizgen.add_variants(code, variants, **job)
+    with output.job("pdf") as job:
+        from quizgen.jobs.classes import typed_student
+
+        late = roster if student is None else [typed_student(student, id)]
+        return quizgen.add(code, versions=versions, roster=late, large_print=large_print or (), **job)
 
 
+@writes_files
 def redraw(
     code: options.Code,
     slot: Annotated[int, Argument(metavar="SLOT", help="The question's number.", show_default=False)],
     template: Annotated[str | None, Option(metavar="ID", help="Ask this template instead.")] = None,
     difficulty: options.Level = None,
-    formats: options.Formats = None,
-    solutions: options.Solutions = None,
-    out: options.Out = None,
-    as_json: options.Json = False,
-    db: options.Db = None,
-    templates: options.Templates = None,
-    workers: options.Workers = None,
-) -> None:
+    *,
+    output: OutputOptions,
+) -> "quizgen.Made":
     """Replace one question on every paper, before printing.
 
     \b
@@ -169,18 +141,5 @@ def redraw(
       quizgen redraw CODE 3
       quizgen redraw CODE 3 --template cnn-size/pooling --difficulty easy
     """
-    with printing(workers, formats) as (printer, progress):
-        made = quizgen.redraw(
-            code,
-            slot,
-            template=template,
-            difficulty=difficulty,
-            formats=formats or "pdf",
-            solutions=solutions,
-            out=out,
-            db=db,
-            templates=templates or (),
-            printer=printer,
-            progress=progress,
-        )
-    report(made, as_json)
+    with output.job("pdf") as job:
+        return quizgen.redraw(code, slot, template=template, difficulty=difficulty, **job)

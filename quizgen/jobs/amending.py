@@ -1,19 +1,15 @@
 """Changing a stored quiz before it is sat: more papers, or another question in one slot."""
 
-from collections.abc import Sequence
-from itertools import count
-from pathlib import Path
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Unpack
 
 from msgspec.structs import replace
 
-from quizgen.export.interface import Progress, Run, no_progress
-from quizgen.export.printer import Printer
-from quizgen.jobs.browsing import Templates, catalogue
+from quizgen.export.interface import Progress
 from quizgen.jobs.classes import Roster, newcomers, sitters
-from quizgen.jobs.exporting import Made, checked_formats, write_files
-from quizgen.jobs.making import listed
-from quizgen.jobs.output import Output
-from quizgen.jobs.requests import from_quiz
+from quizgen.jobs.exporting import Job, Made, Options
+from quizgen.jobs.requests import from_quiz, listed
 from quizgen.questions.catalogue import Catalogue
 from quizgen.questions.chance import Difficulty
 from quizgen.questions.errors import QuizgenError
@@ -24,6 +20,63 @@ from quizgen.quizzes.planning import fill_slot, slot_for
 from quizgen.quizzes.quiz import Paper, Quiz, Slot, Student
 
 
+@dataclass(frozen=True)
+class Stored:
+    """A quiz with the keys in force, the fingerprints that it has `used` and `avoided`, and its `replaced` papers' codes."""
+
+    quiz: Quiz
+    used: set[str]
+    avoided: set[str]
+    replaced: list[str]
+
+    def dealer(self, known: Catalogue, seed: str) -> Dealer:
+        dealer = Dealer(known, seed, self.quiz.form, self.avoided)
+        dealer.used |= self.used
+        return dealer
+
+    def more_papers(self, students: Sequence[Student | None], job: Job) -> tuple[Paper, ...]:
+        quiz, dealer = self.quiz, self.dealer(job.catalogue, self.quiz.seed)
+        check_size(len(quiz.slots), len(quiz.papers) + len(students))
+        dealer.remember(item for paper in quiz.papers for item in paper.items)
+        papers = []
+        for version, student in enumerate(students, len(quiz.papers) + 1):
+            papers.append(dealer.paper(quiz.slots, dealer.deal(quiz.slots, version), version, student))
+            job.run.progress("Drawing", len(papers), len(students))
+        return tuple(papers)
+
+
+def amend(code: str, job: Job, change: Callable[[Stored], Quiz]) -> tuple[Stored, Quiz]:
+    """Store what `change` returns: the quiz with its new papers alone. The result is the whole quiz before and after.
+
+    Drawing is slow and students' saves wait for any writer, so the store is held only to write. If somebody else has
+    added papers by then, the change is made again on top of theirs.
+    """
+    from quizgen.store import database, marking, online, quizzes
+
+    path = database.store_path(job.db)
+    while True:
+        with database.reading(path) as connection:
+            quiz, newest = marking.load_rekeyed(connection, code, whole=True), quizzes.newest_paper(connection, code)
+            before = Stored(
+                quiz,
+                quizzes.used_fingerprints(connection, [code]),
+                quizzes.used_fingerprints(connection, quiz.avoids, missing_ok=True),
+                quizzes.replaced_codes(connection, code),
+            )
+        from_quiz(quiz, job.catalogue)  # loads the course's own templates
+        changed = change(before)
+        job.prepare(changed)
+        packed = quizzes.pack(changed)
+        with database.writing(path) as connection:
+            if quizzes.newest_paper(connection, code) != newest:
+                continue
+            new = quizzes.append(connection, packed)
+            if online.state_of(connection, quiz_id := quizzes.quiz_id_of(connection, code)):
+                online.enrol(connection, quiz_id)
+        by_version = {paper.version: paper for paper in (*quiz.papers, *new)}
+        return before, replace(changed, papers=tuple(by_version.values()))
+
+
 def add(
     code: str,
     *,
@@ -31,56 +84,36 @@ def add(
     roster: Roster | None = None,
     large_print: str | Sequence[str] = (),
     formats: str | Sequence[str] = "pdf",
-    solutions: bool | None = None,
-    out: str | Path | None = None,
-    db: str | Path | None = None,
-    templates: Templates = (),
-    printer: Printer | None = None,
-    progress: Progress = no_progress,
+    **options: Unpack[Options],
 ) -> Made:
     """More versions, or papers for those on a roster who have none yet. No other paper changes."""
-    run = Run(printer or Printer(), progress, solutions)
-    names, known = checked_formats(formats, run), catalogue(templates)
+    job = Job(formats, options)
     if versions is None and roster is None:
         raise QuizgenError("Say what to add: --student NAME, --roster FILE or --versions N; to a bank, --variants N.")
-    wanted: Sequence[Student | None] = sitters(versions, roster, None, listed(large_print), run.notices)
-    output = Output(Path(out)) if out and names else None
+    named = sitters(versions, roster, None, listed(large_print), job.run.notices)
 
-    from quizgen.store import database, quizzes
-
-    with database.writing(database.store_path(db)) as connection:
-        quiz = _of_papers(quizzes.load(connection, code, whole=True), known)
-        if roster is not None:
-            wanted = newcomers(
-                [paper.student for paper in quiz.papers if paper.student], [each for each in wanted if each]
-            )
+    def extended(stored: Stored) -> Quiz:
+        quiz = _not_a_bank(stored.quiz)
+        wanted = newcomers([paper.student for paper in quiz.papers if paper.student], named)
         if not wanted:
             raise QuizgenError(
                 f"Everyone named already has a paper in {quiz.code}. 'quizgen export' prints them again."
             )
-        check_size(len(quiz.slots), len(quiz.papers) + len(wanted))
-        dealer = Dealer(
-            known, quiz.seed, quiz.form, quizzes.used_fingerprints(connection, quiz.avoids, missing_ok=True)
-        )
-        dealer.used |= quizzes.used_fingerprints(connection, [quiz.code])
-        dealer.remember(item for paper in quiz.papers for item in paper.items)
-        done = count(1)
-        start = quiz.papers[-1].version + 1
-        drawn = dealer.papers(quiz.slots, start, wanted, lambda: progress("Drawing", next(done), len(wanted)))
-        _check_same_parts(quiz, drawn[0])
-        added = quizzes.append(connection, quiz, drawn)
-    quiz = replace(quiz, papers=quiz.papers + added)
-    run.only = frozenset(paper.code for paper in added)
-    run.notices += repeats(quiz.slots, quiz.papers)
-    if "pdf" in names and quiz.founders > 1:
-        run.notices.append("The file of all papers is as it was, so print the new ones from their own files.")
-    return write_files(quiz, names, output, run)
+        papers = stored.more_papers(wanted, job)
+        _check_same_parts(quiz, papers[0])
+        return replace(quiz, papers=papers)
+
+    before, quiz = amend(code, job, extended)
+    job.run.only = frozenset(paper.code for paper in quiz.papers[len(before.quiz.papers) :])
+    job.run.notices += repeats(quiz.slots, quiz.papers)
+    if "pdf" in job.formats and quiz.founders > 1:
+        job.run.notices.append("The file of all papers is as it was, so print the new ones from their own files.")
+    return job.write(quiz)
 
 
-def _of_papers(quiz: Quiz, known: Catalogue) -> Quiz:
+def _not_a_bank(quiz: Quiz) -> Quiz:
     if quiz.kind == "bank":
         raise QuizgenError(f"{quiz.code} is a question bank. It grows with 'quizgen add {quiz.code} --variants N'.")
-    from_quiz(quiz, known)  # loads the course's own templates
     return quiz
 
 
@@ -101,48 +134,40 @@ def redraw(
     template: str | None = None,
     difficulty: Difficulty | None = None,
     formats: str | Sequence[str] = "pdf",
-    solutions: bool | None = None,
-    out: str | Path | None = None,
-    db: str | Path | None = None,
-    templates: Templates = (),
-    printer: Printer | None = None,
-    progress: Progress = no_progress,
+    **options: Unpack[Options],
 ) -> Made:
     """Replace one question on every paper. The papers get new codes, and the old codes still open the old keys.
 
     `number` is as `quizgen show` lists it, or with a paper's code as that paper prints it.
     """
-    run = Run(printer or Printer(), progress, solutions)
-    names, known, code = checked_formats(formats, run), catalogue(templates), read_code(code)
-    output = Output(Path(out)) if out and names else None
+    code, job = read_code(code), Job(formats, options)
 
-    from quizgen.store import database, quizzes
-
-    with database.writing(database.store_path(db)) as connection:
-        quiz = _of_papers(quizzes.load(connection, code, whole=True), known)
-        if not 1 <= number <= len(quiz.slots):
-            raise QuizgenError(f"{quiz.code} has questions 1 to {len(quiz.slots)}, so there is no question {number}.")
-        id = (
-            quiz.slots[number - 1].id
-            if code == quiz.code
-            else quizzes.load(connection, code).papers[0].items[number - 1].slot
-        )
-        old = next(slot for slot in quiz.slots if slot.id == id)
+    def redrawn(stored: Stored) -> Quiz:
+        quiz = _not_a_bank(stored.quiz)
+        old = _numbered(quiz, code, number, job)
         if old.fixed and template is None:
             raise QuizgenError(f"Question {number} is fixed by the blueprint. Name what replaces it with --template.")
-        used = quizzes.used_fingerprints(connection, [quiz.code])
-        avoided = quizzes.used_fingerprints(connection, quiz.avoids, missing_ok=True)
-        replaced = {*quizzes.replaced_codes(connection, code), *(paper.code for paper in quiz.papers)}
-        dealer = Dealer(known, f"{quiz.seed}|redraw {len(replaced)}", quiz.form, avoided)
-        dealer.used |= used
-        slot, papers = _redrawn(quiz, dealer, _successor(old, known, template, difficulty), progress)
-        quiz = replace(quiz, slots=tuple(slot if each is old else each for each in quiz.slots))
-        quiz = replace(quiz, papers=quizzes.append(connection, quiz, papers))
-    run.notices += [
-        *repeats(quiz.slots, quiz.papers),
-        "Every paper has a new code. Throw away any that are already printed.",
-    ]
-    return write_files(quiz, names, output, run, replaced)
+        dealer = stored.dealer(job.catalogue, f"{quiz.seed}|redraw {len(stored.replaced) + len(quiz.papers)}")
+        slot, papers = _refilled(quiz, dealer, _successor(old, job.catalogue, template, difficulty), job.run.progress)
+        slots = tuple(slot if each is old else each for each in quiz.slots)
+        return replace(quiz, slots=slots, retired=(*quiz.retired, old), papers=tuple(papers))
+
+    before, quiz = amend(code, job, redrawn)
+    job.run.notices += repeats(quiz.slots, quiz.papers)
+    job.run.notices.append("Every paper has a new code. Throw away any that are already printed.")
+    return job.write(quiz, replaced={*before.replaced, *(paper.code for paper in before.quiz.papers)})
+
+
+def _numbered(quiz: Quiz, code: str, number: int, job: Job) -> Slot:
+    if not 1 <= number <= len(quiz.slots):
+        raise QuizgenError(f"{quiz.code} has questions 1 to {len(quiz.slots)}, so there is no question {number}.")
+    if code == quiz.code:
+        return quiz.slots[number - 1]
+
+    from quizgen.jobs.records import load
+
+    item = load(code, db=job.db).papers[0].items[number - 1]
+    return next(slot for slot in quiz.slots if slot.id == item.slot)
 
 
 def _successor(old: Slot, known: Catalogue, template: str | None, difficulty: Difficulty | None) -> Slot:
@@ -151,7 +176,7 @@ def _successor(old: Slot, known: Catalogue, template: str | None, difficulty: Di
     return slot_for(chosen, old.id, old.section, entry, difficulty or old.difficulty)
 
 
-def _redrawn(quiz: Quiz, dealer: Dealer, wanted: Slot, progress: Progress) -> tuple[Slot, list[Paper]]:
+def _refilled(quiz: Quiz, dealer: Dealer, wanted: Slot, progress: Progress) -> tuple[Slot, list[Paper]]:
     filled = fill_slot(dealer, wanted)
     if filled is None:
         raise QuizgenError(

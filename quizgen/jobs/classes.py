@@ -15,6 +15,22 @@ Roster = str | Path | Sequence[Student]
 """A class list's file, or the students themselves."""
 
 
+def typed_student(name: str, id: str = "", email: str = "") -> Student:
+    """One who is on no roster file, with the identifiers that a roster would have given them."""
+    name, id = " ".join(name.split()), id.strip()
+    if not name:
+        raise QuizgenError("Give the student's name.")
+    return Student(name, id, {kind: text for kind, text in (("student_id", id), ("email", email)) if text})
+
+
+def repeated_id(students: Sequence[Student]) -> int | None:
+    """The position of the first student whose id an earlier one has."""
+    first: dict[str, int] = {}
+    return next(
+        (at for at, each in enumerate(students) if each.id and first.setdefault(each.id.casefold(), at) < at), None
+    )
+
+
 def sitters(
     versions: int | None,
     roster: Roster | None,
@@ -46,6 +62,8 @@ def sitters(
         students = rosters.sample_roster(sample_roster or 0, secrets.token_hex(8))
     else:
         students = list(roster)
+        if (twice := repeated_id(students)) is not None:
+            raise QuizgenError(f"Two students have the id {students[twice].id}.")
     check_size(1, len(students))
     large = {_position(who, students) for who in large_print}
     return [replace(student, large_print=True) if index in large else student for index, student in enumerate(students)]
@@ -63,18 +81,18 @@ def _position(who: str, students: Sequence[Student]) -> int:
     return found[0]
 
 
-def newcomers(enrolled: Sequence[Student], listed: Sequence[Student]) -> list[Student]:
+def newcomers(enrolled: Sequence[Student], listed: Sequence[Student | None]) -> list[Student | None]:
     """Those who have no paper yet. A student is known by id, or by name where either list has no id."""
     ids = {student.id for student in enrolled}
     names = [student.name for student in enrolled]
     unnumbered = [student.name for student in enrolled if not student.id]
-    fresh = []
-    for student in listed:
-        namesakes = unnumbered if student.id else names
+
+    def has_paper(student: Student) -> bool:
         if student.id and student.id in ids:
-            continue
-        if student.name in namesakes:
+            return True
+        namesakes = unnumbered if student.id else names
+        if found := student.name in namesakes:
             namesakes.remove(student.name)
-        else:
-            fresh.append(student)
-    return fresh
+        return found
+
+    return [student for student in listed if not (student and has_paper(student))]

@@ -1,19 +1,34 @@
-"""Writing a stored quiz's files."""
+"""Writing a stored quiz's files, and the options of every job that does so."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import TypedDict
 
 from msgspec.structs import replace
 
-from quizgen.export.interface import Progress, Run, check_format, find_format, no_progress
+from quizgen.export.interface import File, Progress, Run, check_format, find_format, no_progress
 from quizgen.export.names import slug
 from quizgen.export.printer import Printer
+from quizgen.jobs.browsing import Templates, catalogue
 from quizgen.jobs.output import Output
+from quizgen.jobs.requests import listed
+from quizgen.questions.catalogue import Catalogue
 from quizgen.questions.errors import QuizgenError
 from quizgen.quizzes.banks import is_varied
-from quizgen.quizzes.codes import read_code
-from quizgen.quizzes.quiz import Quiz, Student
+from quizgen.quizzes.quiz import Paper, Quiz
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments that `make`, `add`, `redraw`, `bank`, `add_variants` and `export_quiz` all take."""
+
+    solutions: bool | None
+    out: str | Path | None
+    db: str | Path | None
+    templates: Templates
+    printer: Printer | None
+    progress: Progress
 
 
 @dataclass(frozen=True)
@@ -34,78 +49,75 @@ class Made:
         return self.quiz.seed
 
 
-def checked_formats(formats: str | Sequence[str], run: Run) -> list[str]:
-    """Refuse an unknown format before any work is done, and start the printer if it will be needed."""
-    names = list(dict.fromkeys(map(check_format, [formats] if isinstance(formats, str) else formats)))
-    if "pdf" in names:
-        run.printer.warm_up()
-    return names
-
-
 def default_folder(quiz: Quiz) -> Path:
     return Path(f"{slug(quiz.form.title, 'quiz')}-{quiz.code}")
 
 
-def write_files(
-    quiz: Quiz, formats: Sequence[str], output: Output | None, run: Run, replaced: Collection[str] = ()
-) -> Made:
-    """The quiz is already stored, so whatever stops this, `export` can finish the same papers."""
-    if not formats:
-        return Made(quiz, None, [], run.notices)
-    if is_varied(quiz) and {"pdf", "html"} & set(formats):
-        raise QuizgenError(
-            f"{quiz.code} is a bank whose versions differ in work, so it is not printed as papers. "
-            "Export it to an LMS format or json, or print with 'quizgen make'."
+class Job:
+    """One call that ends in a quiz's files. It refuses an unknown format at once, and starts the printer early."""
+
+    def __init__(self, formats: str | Sequence[str], options: Options) -> None:
+        if unknown := options.keys() - Options.__optional_keys__:
+            raise TypeError(f"Unexpected keyword argument '{min(unknown)}'")
+        self.formats = list(dict.fromkeys(map(check_format, listed(formats))))
+        self.db = options.get("db")
+        self.run = Run(
+            options.get("printer") or Printer(), options.get("progress", no_progress), options.get("solutions")
         )
-    again = f"The quiz is stored. Print it with: quizgen export {quiz.code} {' '.join(f'--format {name}' for name in formats)}"
-    try:
-        output = output or Output(default_folder(quiz))
-        output.remove_papers(replaced)
-        # PDF comes last, so that without Pango the other formats are still written.
-        in_order = sorted(formats, key=lambda name: name == "pdf")
-        files = [output.write(file) for name in in_order for file in find_format(name)(quiz, run)]
-    except QuizgenError as error:
-        raise type(error)(f"{error}\n{again}") from None
-    except OSError as error:
-        raise QuizgenError(f"Printing failed: {error}.\n{again}") from None
-    except KeyboardInterrupt as interruption:
-        interruption.add_note(again)
-        raise
-    return Made(quiz, output.folder, files, run.notices + output.notices)
+        self._options = options
+        self._output: Output | None = None
+        if "pdf" in self.formats:
+            self.run.printer.warm_up()
 
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return catalogue(self._options.get("templates", ()))
 
-def export_quiz(
-    code: str,
-    formats: str | Sequence[str] = "pdf",
-    *,
-    out: str | Path | None = None,
-    solutions: bool | None = None,
-    large_print: bool = False,
-    db: str | Path | None = None,
-    printer: Printer | None = None,
-    progress: Progress = no_progress,
-) -> Made:
-    """Reprint or convert a stored quiz, or one paper of it. No template is needed."""
-    run = Run(printer or Printer(), progress, solutions)
-    code, names = read_code(code), checked_formats(formats, run)
-
-    from quizgen.store import database, marking, quizzes
-
-    with database.reading(database.store_path(db)) as connection:
-        quiz = marking.load_rekeyed(connection, code, whole="pdf" in names)
-        replaced = set(quizzes.replaced_codes(connection, code))
-        if code != quiz.code:
-            run.only, run.whole_class = frozenset([code]), False
-        if code in replaced:
-            quiz = replace(quiz, founders=1, papers=marking.load_rekeyed(connection, code).papers)
-            run.notices.append(f"Paper {code} was replaced by {quiz.papers[0].replaced_by}.")
-    if large_print:
-        if code == quiz.code and len(quiz.papers) > 1:
+    def prepare(self, quiz: Quiz) -> None:
+        """Refuse a format that does not suit the quiz, or a folder that cannot be written. It comes before storing."""
+        if is_varied(quiz) and {"pdf", "html"} & set(self.formats):
             raise QuizgenError(
-                "Large print is for one paper, so give that paper's code. 'quizgen show CODE' lists them."
+                "A bank of topics or templates has versions that differ in work, so it is not printed as papers. "
+                "Choose an LMS format or json, or print with 'quizgen make'."
             )
-        enlarged = (
-            replace(each, student=replace(each.student or Student(""), large_print=True)) for each in quiz.papers
-        )
-        quiz = replace(quiz, papers=tuple(enlarged))
-    return write_files(quiz, names, Output(Path(out)) if out else None, run, replaced - {code})
+        if self.formats and (out := self._options.get("out")):
+            self._output = Output(Path(out))
+
+    def write(self, quiz: Quiz, *, replaced: Collection[str] = (), founders: Sequence[Paper] = ()) -> Made:
+        """The quiz is already stored, so whatever stops this, `export` can finish the same papers.
+
+        The files of the papers that were `replaced` are taken away. A quiz that lacks its `founders` needs them for PDF.
+        """
+        if not self.formats:
+            return Made(quiz, None, [], self.run.notices)
+        options = " ".join(f"--format {name}" for name in self.formats)
+        again = f"The quiz is stored. Print it with: quizgen export {quiz.code} {options}"
+        try:
+            output = self._output or Output(default_folder(quiz))
+            output.remove_papers(replaced)
+            files = list(map(output.write, self._files(quiz, founders)))
+        except QuizgenError as error:
+            raise type(error)(f"{error}\n{again}") from None
+        except OSError as error:
+            raise QuizgenError(f"Printing failed: {error}.\n{again}") from None
+        except KeyboardInterrupt as interruption:
+            interruption.add_note(again)
+            raise
+        return Made(quiz, output.folder, files, self.run.notices + output.notices)
+
+    def _files(self, quiz: Quiz, founders: Sequence[Paper]) -> Iterator[File]:
+        """PDF comes last, so that without Pango the other formats are still written."""
+        for name in self.formats:
+            if name != "pdf":
+                yield from find_format(name)(quiz, self.run)
+        if "pdf" in self.formats:
+            by_version = {paper.version: paper for paper in (*founders, *quiz.papers)}
+            yield from _printed(replace(quiz, papers=tuple(by_version.values())), self.run)
+
+
+def _printed(quiz: Quiz, run: Run) -> Iterator[File]:
+    """A quiz's only founder is laid out by itself, and stays so when others have joined it."""
+    pdf, alone = find_format("pdf"), {}
+    if quiz.founders == 1 < len(quiz.papers) and run.only is None:
+        alone = {file.path: file for file in pdf(replace(quiz, papers=quiz.papers[:1]), Run(run.printer))}
+    return (alone.get(file.path, file) for file in pdf(quiz, run))

@@ -1,44 +1,31 @@
 """Making a quiz: draw it, store it, write its files."""
 
-import secrets
-from collections.abc import Collection, Sequence
-from datetime import UTC, datetime
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
 from msgspec import json
 
 from quizgen.export.forking import under_way
-from quizgen.export.interface import Progress, Run, no_progress
-from quizgen.export.printer import Printer
-from quizgen.jobs.browsing import Templates, catalogue
+from quizgen.export.interface import Run
 from quizgen.jobs.classes import Roster, sitters
-from quizgen.jobs.exporting import Made, checked_formats, write_files
-from quizgen.jobs.output import Output
-from quizgen.jobs.requests import Request, from_blueprint, from_options, from_quiz
-from quizgen.questions.catalogue import Catalogue
+from quizgen.jobs.exporting import Job, Made, Options
+from quizgen.jobs.requests import BlueprintSource, Request, checked_seed, listed, resolve
 from quizgen.questions.chance import Difficulty
-from quizgen.questions.errors import QuizgenError
 from quizgen.questions.posed import Style
-from quizgen.quizzes.blueprint import Blueprint, check_size
-from quizgen.quizzes.codes import new_code, read_code
+from quizgen.quizzes.blueprint import check_size
+from quizgen.quizzes.codes import read_code
 from quizgen.quizzes.dealing import Dealer, repeats
 from quizgen.quizzes.planning import plan
 from quizgen.quizzes.quiz import Item, Kind, PaperSize, Quiz, Slot, Student
-
-LONGEST_SEED = 200
-
-
-def listed(names: str | Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
 
 
 def make(
     topic: str | Sequence[str] = (),
     *,
     template: str | Sequence[str] = (),
-    blueprint: str | Path | dict[str, Any] | Blueprint | None = None,
+    blueprint: BlueprintSource | None = None,
     n: int | None = None,
     versions: int | None = None,
     roster: Roster | None = None,
@@ -53,69 +40,24 @@ def make(
     worksheet: bool = False,
     avoid: str | Sequence[str] = (),
     formats: str | Sequence[str] = "pdf",
-    solutions: bool | None = None,
-    out: str | Path | None = None,
-    db: str | Path | None = None,
-    templates: Templates = (),
-    printer: Printer | None = None,
-    progress: Progress = no_progress,
+    **options: Unpack[Options],
 ) -> Made:
     """Make a quiz from topics and templates, or from a blueprint. The arguments are those of `quizgen make`.
 
     With `avoid` alone, it is a make-up of that quiz. With no `formats`, it is stored and no file is written.
     """
-    run = Run(printer or Printer(), progress, solutions)
-    names, known = checked_formats(formats, run), catalogue(templates)
-    students = sitters(versions, roster, sample_roster, listed(large_print), run.notices)
+    job = Job(formats, options)
+    students = sitters(versions, roster, sample_roster, listed(large_print), job.run.notices)
     avoids = [read_code(code) for code in listed(avoid)]
-    request = resolve(known, listed(topic), listed(template), blueprint, n, difficulty, style, avoids, db)
+    request = resolve(job.catalogue, listed(topic), listed(template), blueprint, n, difficulty, style, avoids, job.db)
     if worksheet and title is None and blueprint is None:
         title = request.blueprint.title.replace("Quiz", "Worksheet", 1)
     cover = True if students[0] and not worksheet and (topic or template) else None  # named papers are an exam
     request = request.overridden(title=title, paper=paper, calculator=calculator, cover=cover)
-    check_size(request.blueprint.count, len(students))
-    output = Output(Path(out)) if out and names else None
-    kind: Kind = "worksheet" if worksheet else "quiz"
-    quiz = draw_quiz(request, known, checked_seed(seed), kind, students, avoids, avoided(avoids, db), run)
-    run.notices += known.faults + repeats(quiz.slots, quiz.papers)
-    return write_files(store(quiz, db), names, output, run)
-
-
-def resolve(
-    known: Catalogue,
-    topics: Sequence[str],
-    templates: Sequence[str],
-    blueprint: str | Path | dict[str, Any] | Blueprint | None,
-    n: int | None = None,
-    difficulty: str | None = None,
-    style: str | None = None,
-    avoids: Sequence[str] = (),
-    db: str | Path | None = None,
-) -> Request:
-    if (topics or templates) and blueprint is None:
-        return from_options(known, topics, templates, n, difficulty, style)
-    if blueprint is None and not avoids:
-        raise QuizgenError(
-            "Say what to ask, with --topic, --template or --blueprint. 'quizgen topics' lists the topics."
-        )
-    if topics or templates or (n, difficulty, style) != (None, None, None):
-        raise QuizgenError(
-            "A blueprint sets the topics, templates, counts, difficulty and style, so leave out those options."
-        )
-    if blueprint is not None:
-        return from_blueprint(blueprint, known)
-
-    from quizgen.jobs.records import load
-
-    return from_quiz(load(avoids[0], db=db), known)
-
-
-def checked_seed(seed: str | int | None) -> str:
-    """The default is too long to guess: quizgen is public, so whoever has the seed has the key."""
-    text = secrets.token_hex(16) if seed is None else str(seed).strip()
-    if not 0 < len(text) <= LONGEST_SEED or not text.isprintable():
-        raise QuizgenError(f"The seed must be 1 to {LONGEST_SEED} printable characters.")
-    return text
+    quiz = draw_quiz(request, checked_seed(seed), "worksheet" if worksheet else "quiz", students, avoids, job)
+    job.prepare(quiz)
+    job.run.notices += job.catalogue.faults + repeats(quiz.slots, quiz.papers)
+    return job.write(store(quiz, job.db))
 
 
 def avoided(codes: Sequence[str], db: str | Path | None) -> set[str]:
@@ -129,35 +71,17 @@ def avoided(codes: Sequence[str], db: str | Path | None) -> set[str]:
 
 
 def draw_quiz(
-    request: Request,
-    known: Catalogue,
-    seed: str,
-    kind: Kind,
-    students: Sequence[Student | None],
-    avoids: Sequence[str],
-    fingerprints: Collection[str],
-    run: Run,
+    request: Request, seed: str, kind: Kind, students: Sequence[Student | None], avoids: Sequence[str], job: Job
 ) -> Quiz:
-    form = request.blueprint.form(request.logo)
-    dealer = Dealer(known, seed, form, fingerprints)
+    check_size(request.blueprint.count, len(students))
+    dealer = Dealer(job.catalogue, seed, request.blueprint.form(), avoided(avoids, job.db))
     slots, items = zip(*plan(request.blueprint, dealer))
-    versions = [items, *_later_versions(dealer, slots, len(students), run)]
+    versions = [items, *_later_versions(dealer, slots, len(students), job.run)]
     papers = [
         dealer.paper(slots, dealt, number, student)
         for number, (dealt, student) in enumerate(zip(versions, students), 1)
     ]
-    return Quiz(
-        code=new_code(),
-        kind=kind,
-        created=datetime.now(UTC).isoformat(timespec="seconds"),
-        seed=seed,
-        form=form,
-        blueprint=request.blueprint.model_dump(mode="json"),
-        slots=slots,
-        founders=len(papers),
-        avoids=tuple(avoids),
-        papers=tuple(papers),
-    )
+    return request.quiz(kind, seed, avoids, slots, papers)
 
 
 def _later_versions(dealer: Dealer, slots: Sequence[Slot], count: int, run: Run) -> list[list[Item]]:
@@ -179,5 +103,6 @@ def _later_versions(dealer: Dealer, slots: Sequence[Slot], count: int, run: Run)
 def store(quiz: Quiz, db: str | Path | None) -> Quiz:
     from quizgen.store import database, quizzes  # SQLAlchemy is slow to import, and bad input never gets this far
 
+    packed = quizzes.pack(quiz)
     with database.writing(database.store_path(db), create=True) as connection:
-        return quizzes.save(connection, quiz)
+        return quizzes.save(connection, packed)

@@ -1,7 +1,5 @@
 """Giving a quiz online: its links, and opening, closing and releasing it."""
 
-import secrets
-from collections.abc import Iterator
 from pathlib import Path
 
 from quizgen.export.interface import Progress, no_progress
@@ -34,11 +32,6 @@ _WHY_NOT: dict[State | None, str] = {
 }
 
 
-def _tokens() -> Iterator[str]:
-    while True:
-        yield secrets.token_hex(16)  # no hyphen or underscore at its end for a mail program to drop
-
-
 def links(code: str, *, db: str | Path | None = None) -> list[Link]:
     with database.reading(database.store_path(db)) as connection:
         return online.links(connection, quizzes.quiz_id_of(connection, code))
@@ -52,7 +45,7 @@ def make_links(code: str, *, db: str | Path | None = None) -> None:
 def renew_link(paper: str, *, db: str | Path | None = None) -> None:
     """The old link stops working. The answers stay."""
     with database.writing(database.store_path(db)) as connection:
-        if not online.change_token(connection, read_code(paper), next(_tokens())):
+        if not online.change_token(connection, read_code(paper)):
             raise NotFound(f"Paper {read_code(paper)} has no link.")
 
 
@@ -88,6 +81,10 @@ def release_results(code: str, *, db: str | Path | None = None) -> None:
     _move(code, "released", db)
 
 
+STEPS = {"ready": make_links, "open": open_quiz, "released": release_results}
+"""How a quiz gets to each state but `closed`, which marks every paper and so is long work."""
+
+
 def _move(code: str, wanted: State | None, db: str | Path | None) -> None:
     with database.writing(database.store_path(db)) as connection:
         quiz_id = quizzes.quiz_id_of(connection, code)
@@ -95,7 +92,7 @@ def _move(code: str, wanted: State | None, db: str | Path | None) -> None:
         if wanted and state not in _MAY_FOLLOW[wanted]:
             raise NotNow(_WHY_NOT[state])
         if wanted in (None, "open"):
-            online.enrol(connection, quiz_id, _tokens())
+            online.enrol(connection, quiz_id)
             if not online.links(connection, quiz_id):
                 raise NotNow("Each link belongs to a student, and this quiz names none. Add a roster to it first.")
         online.set_state(connection, quiz_id, wanted or state or "ready")

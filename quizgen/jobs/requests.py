@@ -1,8 +1,10 @@
-"""What `make` was asked for, as one blueprint."""
+"""What `make` or `bank` was asked for, as one blueprint."""
 
+import secrets
 from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +12,13 @@ from quizgen.jobs.files import read_file
 from quizgen.questions.catalogue import Catalogue
 from quizgen.questions.errors import QuizgenError
 from quizgen.quizzes.blueprint import MOST_BYTES, Blueprint, one_section, parse_blueprint, read_blueprint
-from quizgen.quizzes.quiz import Quiz
+from quizgen.quizzes.codes import new_code
+from quizgen.quizzes.quiz import Kind, Paper, Quiz, Slot
 
+BlueprintSource = str | Path | dict[str, Any] | Blueprint
+"""A blueprint's file, or the blueprint itself."""
+
+LONGEST_SEED = 200
 MOST_LOGO_BYTES = 2_000_000
 _LOGO_PIXELS = (900, 240)
 
@@ -28,8 +35,65 @@ class Request:
         given = {name: value for name, value in settings.items() if value is not None}
         return Request(read_blueprint(self.blueprint.model_dump() | given), self.logo) if given else self
 
+    def quiz(
+        self, kind: Kind, seed: str, avoids: Sequence[str], slots: Sequence[Slot], papers: Sequence[Paper] = ()
+    ) -> Quiz:
+        return Quiz(
+            code=new_code(),
+            kind=kind,
+            created=datetime.now(UTC).isoformat(timespec="seconds"),
+            seed=seed,
+            form=self.blueprint.form(self.logo),
+            blueprint=self.blueprint.model_dump(mode="json"),
+            slots=tuple(slots),
+            founders=len(papers),
+            avoids=tuple(avoids),
+            papers=tuple(papers),
+        )
 
-def from_options(
+
+def listed(names: str | Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def resolve(
+    known: Catalogue,
+    topics: Sequence[str],
+    templates: Sequence[str],
+    blueprint: BlueprintSource | None,
+    n: int | None = None,
+    difficulty: str | None = None,
+    style: str | None = None,
+    avoids: Sequence[str] = (),
+    db: str | Path | None = None,
+) -> Request:
+    if (topics or templates) and blueprint is None:
+        return _from_options(known, topics, templates, n, difficulty, style)
+    if blueprint is None and not avoids:
+        raise QuizgenError(
+            "Say what to ask, with --topic, --template or --blueprint. 'quizgen topics' lists the topics."
+        )
+    if topics or templates or (n, difficulty, style) != (None, None, None):
+        raise QuizgenError(
+            "A blueprint sets the topics, templates, counts, difficulty and style, so leave out those options."
+        )
+    if blueprint is not None:
+        return from_blueprint(blueprint, known)
+
+    from quizgen.jobs.records import load
+
+    return from_quiz(load(avoids[0], db=db), known)
+
+
+def checked_seed(seed: str | int | None) -> str:
+    """The default is too long to guess: quizgen is public, so whoever has the seed has the key."""
+    text = secrets.token_hex(16) if seed is None else str(seed).strip()
+    if not 0 < len(text) <= LONGEST_SEED or not text.isprintable():
+        raise QuizgenError(f"The seed must be 1 to {LONGEST_SEED} printable characters.")
+    return text
+
+
+def _from_options(
     catalogue: Catalogue,
     topics: Sequence[str],
     templates: Sequence[str],
@@ -43,7 +107,7 @@ def from_options(
     return Request(read_blueprint(data | {"title": title}))
 
 
-def from_blueprint(blueprint: str | Path | dict[str, Any] | Blueprint, catalogue: Catalogue) -> Request:
+def from_blueprint(blueprint: BlueprintSource, catalogue: Catalogue) -> Request:
     """Only a blueprint that is itself a file may name other files, which are found from its folder."""
     if not isinstance(blueprint, str | Path):
         read = blueprint if isinstance(blueprint, Blueprint) else read_blueprint(blueprint, "The blueprint")

@@ -51,13 +51,11 @@ def more_variants(bank: Quiz, slot: Slot, template: Template[Any], count: int, t
     return list(islice(_variants(bank, slot, template, len(bank.papers) + 1, set(taken)), count))
 
 
-def grown(bank: Quiz, count: int, drawn: Iterable[Sequence[Variant]]) -> tuple[Quiz, list[str]]:
-    """The bank with each slot's new variants, and what ran out before `count`."""
+def grown(bank: Quiz, drawn: Iterable[Sequence[Variant]]) -> Quiz:
+    """The bank with only the papers that hold each slot's new variants."""
     start = len(bank.papers) + 1
-    slots, columns, short = [], [], []
+    slots, columns = [], []
     for slot, variants in zip(bank.slots, drawn, strict=True):
-        if len(variants) < count:
-            short.append(f"{slot.template} ({len(variants) or 'none'})")
         if variants and not slot.points:
             slot = replace(slot, points=Decimal(sum(part.weight for part in variants[0].question.parts)))
         if slot.points:
@@ -72,7 +70,7 @@ def grown(bank: Quiz, count: int, drawn: Iterable[Sequence[Variant]]) -> tuple[Q
         Paper(new_code(), start + row, tuple(column[row] for column in columns if row < len(column)))
         for row in range(max(map(len, columns)))
     ]
-    return replace(bank, slots=tuple(slots), papers=(*bank.papers, *papers)), _ran_out(short, count)
+    return replace(bank, slots=tuple(slots), papers=tuple(papers))
 
 
 def _variants(bank: Quiz, slot: Slot, template: Template[Any], version: int, used: set[str]) -> Iterator[Variant]:
@@ -95,7 +93,9 @@ def _variants(bank: Quiz, slot: Slot, template: Template[Any], version: int, use
         raise never_fit(template, rejections)
 
 
-def _ran_out(short: Sequence[str], count: int) -> list[str]:
+def ran_out(slots: Sequence[Slot], new: Sequence[Paper], count: int) -> list[str]:
+    counts = Counter(item.slot for paper in new for item in paper.items)
+    short = [f"{slot.template} ({counts[slot.id] or 'none'})" for slot in slots if counts[slot.id] < count]
     if not short:
         return []
     return [

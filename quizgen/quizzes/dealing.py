@@ -1,7 +1,7 @@
 """Filling a quiz's slots version by version, so that no question repeats while others are left."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Container, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice
 from pathlib import Path
@@ -81,15 +81,6 @@ class Dealer:
             shuffle = self._form.sections[section].shuffle
             ordered += Chance(f"{self.seed}|order|{section}|{version}").shuffled(chosen) if shuffle else chosen
         return Paper(new_code(), version, tuple(ordered), student)
-
-    def papers(
-        self, slots: Sequence[Slot], start: int, students: Sequence[Student | None], on_each: Callable[[], object]
-    ) -> list[Paper]:
-        papers = []
-        for version, student in enumerate(students, start):
-            papers.append(self.paper(slots, self.deal(slots, version), version, student))
-            on_each()
-        return papers
 
     def template(self, slot: Slot) -> Template[Any]:
         return (

@@ -112,7 +112,10 @@ class Paper(Struct, frozen=True):
 
 
 class Quiz(Struct, frozen=True):
-    """`founders` counts the versions that it was made with; they alone decide the page layout."""
+    """`founders` counts the versions that it was made with; they alone decide the page layout.
+
+    `retired` holds the slot that each redraw replaced, oldest first, for reprinting the papers that had it.
+    """
 
     code: str
     kind: Kind
@@ -124,6 +127,7 @@ class Quiz(Struct, frozen=True):
     founders: int
     avoids: tuple[str, ...] = ()
     papers: tuple[Paper, ...] = ()
+    retired: tuple[Slot, ...] = ()
 
 
 class Listing(Struct, frozen=True):

@@ -50,6 +50,12 @@ def writing(path: Path, *, create: bool = False) -> Iterator[Connection]:
         yield connection
 
 
+def set_up(path: Path) -> None:
+    """Create the store if there is none, and upgrade it if it is behind."""
+    with writing(path, create=True):
+        pass
+
+
 def is_missing(path: Path) -> bool:
     return not path.exists() or (path.is_file() and path.stat().st_size == 0)
 

@@ -1,19 +1,12 @@
 """Quizzes taken online: their state, each student's link, and the answers as they were typed."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import secrets
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from msgspec import json
-from sqlalchemy import (
-    Connection,
-    bindparam,
-    delete,
-    func,
-    insert,
-    select,
-    update,
-)
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
 from quizgen.quizzes.quiz import Student
 from quizgen.store.tables import answers, online_quizzes, papers, sittings, students
@@ -50,15 +43,17 @@ def set_state(connection: Connection, quiz_id: int, state: State) -> None:
     connection.execute(insert(online_quizzes).prefix_with("OR REPLACE"), {"quiz_id": quiz_id, "state": state})
 
 
-def enrol(connection: Connection, quiz_id: int, tokens: Iterable[str]) -> None:
+def _token() -> str:
+    return secrets.token_hex(16)  # no hyphen or underscore at its end for a mail program to drop
+
+
+def enrol(connection: Connection, quiz_id: int) -> None:
     """Give a link to each student who has none, and their newest paper to each who has typed nothing."""
     current = (papers.c.quiz_id == quiz_id) & papers.c.replaced_by.is_(None)
     named = papers.c.version.in_(select(students.c.version).where(students.c.quiz_id == quiz_id))
     rows = [
-        {"token": token, "quiz_id": quiz_id, "version": version, "paper": code}
-        for (version, code), token in zip(
-            connection.execute(select(papers.c.version, papers.c.code).where(current, named)).all(), tokens
-        )
+        {"token": _token(), "quiz_id": quiz_id, "version": version, "paper": code}
+        for version, code in connection.execute(select(papers.c.version, papers.c.code).where(current, named))
     ]
     if rows:
         connection.execute(insert(sittings).prefix_with("OR IGNORE"), rows)
@@ -68,8 +63,8 @@ def enrol(connection: Connection, quiz_id: int, tokens: Iterable[str]) -> None:
         connection.execute(update(sittings).where(sittings.c.quiz_id == quiz_id, untouched).values(paper=newest))
 
 
-def change_token(connection: Connection, paper: str, token: str) -> bool:
-    return bool(connection.execute(update(sittings).where(sittings.c.paper == paper).values(token=token)).rowcount)
+def change_token(connection: Connection, paper: str) -> bool:
+    return bool(connection.execute(update(sittings).where(sittings.c.paper == paper).values(token=_token())).rowcount)
 
 
 def links(connection: Connection, quiz_id: int) -> list[Link]:

@@ -4,7 +4,7 @@ from msgspec import json
 from sqlalchemy import Connection, select
 
 from quizgen.quizzes.quiz import Paper, Student
-from quizgen.store.tables import papers, quizzes, students
+from quizgen.store.tables import SAME_PLACE, papers, quizzes, students
 
 
 def holds(connection: Connection, code: str) -> bool:
@@ -14,8 +14,7 @@ def holds(connection: Connection, code: str) -> bool:
 
 def class_list(connection: Connection, quiz_id: int) -> list[Paper]:
     """The current papers, with no items."""
-    same_place = (students.c.quiz_id == papers.c.quiz_id) & (students.c.version == papers.c.version)
-    query = select(papers.c.code, papers.c.version, students.c.student).outerjoin_from(papers, students, same_place)
+    query = select(papers.c.code, papers.c.version, students.c.student).outerjoin_from(papers, students, SAME_PLACE)
     current = query.where(papers.c.quiz_id == quiz_id, papers.c.replaced_by.is_(None)).order_by(papers.c.version)
     return [
         Paper(code, version, (), student and json.decode(student, type=Student))

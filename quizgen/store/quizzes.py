@@ -3,43 +3,63 @@
 import zlib
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Any
 
 from msgspec import json
 from msgspec.structs import replace
-from sqlalchemy import Connection, Row, Select, insert, select, update
+from sqlalchemy import Connection, Row, Select, Subquery, bindparam, func, insert, select, update
 
 from quizgen.questions.errors import QuizgenError
 from quizgen.quizzes.codes import new_code, read_code
 from quizgen.quizzes.quiz import Item, Listing, Paper, Quiz, Student
-from quizgen.store.tables import fingerprints, papers, quizzes, students
+from quizgen.quizzes.statements import statement_fingerprint, statements
+from quizgen.store.tables import SAME_PLACE, fingerprints, papers, quizzes, students
 
 
-def _packed(value: object) -> bytes:
+@dataclass(frozen=True)
+class Packed:
+    """A quiz with its papers' questions ready to write. Packing is slow, and so is done before the store is held."""
+
+    quiz: Quiz
+    questions: list[bytes]
+    fingerprints: list[str]
+
+
+def pack(quiz: Quiz) -> Packed:
+    variants = [item.variant for paper in quiz.papers for item in paper.items]
+    used = {each.fingerprint for each in variants}
+    used.update(map(statement_fingerprint, {text for each in variants for text in statements(each.givens)}))
+    return Packed(quiz, [_compressed(paper.items) for paper in quiz.papers], sorted(used))
+
+
+def _compressed(value: object) -> bytes:
     return zlib.compress(json.encode(value), 1)
 
 
-def save(connection: Connection, quiz: Quiz) -> Quiz:
+def save(connection: Connection, packed: Packed) -> Quiz:
     """Store a new quiz. The result has other codes wherever the first ones were taken."""
-    quiz = replace(quiz, code=_free_codes(connection, [quiz.code])[0])
+    quiz = replace(packed.quiz, code=_free_codes(connection, [packed.quiz.code])[0])
     row = {"code": quiz.code, "kind": quiz.kind, "created": quiz.created, "title": quiz.form.title}
     connection.execute(insert(quizzes), row | {"question_count": 0, "paper_count": 0, "plan": b""})
-    return replace(quiz, papers=append(connection, quiz, quiz.papers))
+    return replace(quiz, papers=append(connection, Packed(quiz, packed.questions, packed.fingerprints)))
 
 
-def append(connection: Connection, quiz: Quiz, new: Sequence[Paper]) -> tuple[Paper, ...]:
-    """Add papers, and store the quiz's slots as they now are. A paper replaces an earlier one of the same version."""
-    quiz_id = quiz_id_of(connection, quiz.code)
-    codes = _free_codes(connection, [paper.code for paper in new])
-    new = [replace(paper, code=code) for paper, code in zip(new, codes)]
+def append(connection: Connection, packed: Packed) -> tuple[Paper, ...]:
+    """Add its papers to a stored quiz, and store the slots as they now are. A paper replaces one of the same version."""
+    quiz, quiz_id = packed.quiz, quiz_id_of(connection, packed.quiz.code)
+    codes = _free_codes(connection, [paper.code for paper in quiz.papers])
+    new = [replace(paper, code=code) for paper, code in zip(quiz.papers, codes)]
     current = (papers.c.quiz_id == quiz_id) & papers.c.replaced_by.is_(None)
     earlier = {row.version: row.id for row in connection.execute(select(papers.c.version, papers.c.id).where(current))}
-    for paper in new:
-        if paper.version in earlier:
-            connection.execute(update(papers).where(papers.c.id == earlier[paper.version]), {"replaced_by": paper.code})
-    rows: list[dict[str, Any]] = [
-        {"quiz_id": quiz_id, "code": paper.code, "version": paper.version, "questions": _packed(paper.items)}
-        for paper in new
+    rows: list[dict[str, Any]]
+    if rows := [
+        {"old": earlier[paper.version], "replaced_by": paper.code} for paper in new if paper.version in earlier
+    ]:
+        connection.execute(update(papers).where(papers.c.id == bindparam("old")), rows)
+    rows = [
+        {"quiz_id": quiz_id, "code": paper.code, "version": paper.version, "questions": questions}
+        for paper, questions in zip(new, packed.questions)
     ]
     connection.execute(insert(papers), rows)
     if rows := [
@@ -48,13 +68,12 @@ def append(connection: Connection, quiz: Quiz, new: Sequence[Paper]) -> tuple[Pa
         if paper.student and paper.version not in earlier
     ]:
         connection.execute(insert(students), rows)
-    used = sorted({item.variant.fingerprint for paper in new for item in paper.items})
-    rows = [{"quiz_id": quiz_id, "fingerprint": fingerprint} for fingerprint in used]
+    rows = [{"quiz_id": quiz_id, "fingerprint": fingerprint} for fingerprint in packed.fingerprints]
     connection.execute(insert(fingerprints).prefix_with("OR IGNORE"), rows)
     summary = {
         "question_count": len(quiz.slots),
         "paper_count": len({*earlier, *(paper.version for paper in new)}),
-        "plan": _packed(replace(quiz, papers=())),
+        "plan": _compressed(replace(quiz, papers=())),
     }
     connection.execute(update(quizzes).where(quizzes.c.id == quiz_id), summary)
     return tuple(new)
@@ -85,20 +104,50 @@ def quiz_id_of(connection: Connection, code: str) -> int:
 
 
 def load(connection: Connection, code: str, *, whole: bool = False) -> Quiz:
-    """A quiz with its current papers. For a paper's code it holds that paper alone, unless `whole`."""
+    """A quiz with its current papers. For a paper's code it holds that paper and the slots that it had, unless `whole`."""
     quiz_id, code = quiz_id_of(connection, code), read_code(code)
     plan = connection.execute(select(quizzes.c.plan).where(quizzes.c.id == quiz_id)).scalar_one()
     quiz = json.decode(zlib.decompress(plan), type=Quiz)
     if whole or code == quiz.code:
         query = _papers().where(papers.c.quiz_id == quiz_id, papers.c.replaced_by.is_(None)).order_by(papers.c.version)
-    else:
-        query = _papers().where(papers.c.code == code)
-    return replace(quiz, papers=tuple(map(_paper, connection.execute(query))))
+        return replace(quiz, papers=tuple(map(_paper, connection.execute(query))))
+    paper = _paper(connection.execute(_papers().where(papers.c.code == code)).one())
+    slots, retired = {slot.id: slot for slot in quiz.slots}, list(quiz.retired)
+    if paper.replaced_by:
+        for slot in retired[::-1][: _redraws_since(connection, quiz_id, code)]:
+            slots[slot.id] = retired.pop()
+    return replace(quiz, slots=tuple(slots.values()), retired=tuple(retired), papers=(paper,))
+
+
+def founders_beside(connection: Connection, quiz: Quiz) -> list[Paper]:
+    """For a quiz that holds one paper: the founders as they stood while that paper was current."""
+    quiz_id = quiz_id_of(connection, quiz.code)
+    ages, age = _ages(quiz_id), _redraws_since(connection, quiz_id, quiz.papers[0].code)
+    query = _papers().join(ages, ages.c.code == papers.c.code).where(ages.c.age == age)
+    return list(
+        map(_paper, connection.execute(query.where(papers.c.version <= quiz.founders).order_by(papers.c.version)))
+    )
+
+
+def _ages(quiz_id: int) -> Subquery:
+    """How many redraws ago each paper was current. A redraw replaces every paper, so those of one age belong together."""
+    newest_first = func.row_number().over(partition_by=papers.c.version, order_by=papers.c.id.desc())
+    return select(papers.c.code, (newest_first - 1).label("age")).where(papers.c.quiz_id == quiz_id).subquery()
+
+
+def _redraws_since(connection: Connection, quiz_id: int, paper: str) -> int:
+    ages = _ages(quiz_id)
+    return int(connection.execute(select(ages.c.age).where(ages.c.code == paper)).scalar_one())
+
+
+def newest_paper(connection: Connection, code: str) -> int:
+    """It changes whenever the quiz's papers or slots do."""
+    newest = select(func.max(papers.c.id)).where(papers.c.quiz_id == quiz_id_of(connection, code))
+    return int(connection.execute(newest).scalar_one())
 
 
 def _papers() -> Select[Any]:
-    same_place = (students.c.quiz_id == papers.c.quiz_id) & (students.c.version == papers.c.version)
-    return select(papers, students.c.student).outerjoin_from(papers, students, same_place)
+    return select(papers, students.c.student).outerjoin_from(papers, students, SAME_PLACE)
 
 
 def _paper(row: Row[Any]) -> Paper:
@@ -113,7 +162,7 @@ def replaced_codes(connection: Connection, code: str) -> list[str]:
 
 
 def used_fingerprints(connection: Connection, codes: Collection[str], *, missing_ok: bool = False) -> set[str]:
-    """Every question that these quizzes have had on a paper. With `missing_ok`, a deleted quiz is passed over."""
+    """Every question and statement that these quizzes have had. With `missing_ok`, a deleted quiz is passed over."""
     ids = []
     for code in codes:
         with suppress(*[QuizgenError] * missing_ok):

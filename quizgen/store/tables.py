@@ -46,7 +46,9 @@ students = Table(
     Column("version", Integer, primary_key=True),
     Column("student", Text, nullable=False),  # the Student, as JSON
 )
+SAME_PLACE = (students.c.quiz_id == papers.c.quiz_id) & (students.c.version == papers.c.version)
 
+# Those of a quiz's questions, and of the single statements in its concept questions.
 fingerprints = Table(
     "fingerprints",
     metadata,

@@ -3,13 +3,15 @@
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from fastapi import Depends, Request
 
 import quizgen
 from quizgen.jobs.outlines import Outline, outline
 from quizgen.jobs.refusals import NotFound
+from quizgen.questions.errors import QuizgenError
+from quizgen.questions.template import Template
 from quizgen.store import database
 from quizgen.web import limits
 from quizgen.web.saving import Saver
@@ -43,8 +45,7 @@ class Service:
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
-            with database.writing(self.db, create=True):
-                pass
+            database.set_up(self.db)
             # SQLite folds its log into the store whenever the last connection closes. This idle one spares each save that.
             stack.enter_context(database.reading(self.db))
             stack.enter_context(self.workshop)
@@ -80,6 +81,17 @@ def _whole(found: Found) -> Outline:
 
 Whole = Annotated[Outline, Depends(_whole)]
 """The same, where a paper's code will not do."""
+
+
+def _template(topic: str, name: str, service: Served) -> Template[Any]:
+    try:
+        return service.catalogue.template(f"{topic}/{name}")
+    except QuizgenError as error:
+        raise NotFound(str(error)) from None
+
+
+Named = Annotated[Template[Any], Depends(_template)]
+"""The template whose id is in the path."""
 
 
 def public_url(request: Request, path: str) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from quizgen.jobs import amending, banks, deleting, exporting, making, marking, online, results
+from quizgen.jobs import amending, banks, deleting, making, marking, online, reprinting, results
 from quizgen.jobs.downloads import archive
 from quizgen.jobs.exporting import Made
 from quizgen.questions.numbers import plural
@@ -38,19 +38,17 @@ def redraw(bench: Bench, *, code: str, **options: Any) -> Done:
     return _done(amending.redraw(code, formats=(), templates=bench.catalogue, **options, **_tools(bench)), bench)
 
 
-def add(bench: Bench, *, code: str, notices: Sequence[str] = (), with_links: bool = False, **options: Any) -> Done:
+def add(bench: Bench, *, code: str, notices: Sequence[str] = (), **options: Any) -> Done:
     made = amending.add(code, formats=(), templates=bench.catalogue, **options, **_tools(bench))
-    if with_links:
-        online.make_links(code, db=bench.db)
     return Done(made.code, [f"The quiz now has {plural(len(made.quiz.papers), 'paper')}.", *notices, *made.notices])
 
 
 def export(bench: Bench, *, code: str, **options: Any) -> Done:
-    return _done(exporting.export_quiz(code, **options, **_tools(bench)), bench)
+    return _done(reprinting.export_quiz(code, **options, **_tools(bench)), bench)
 
 
 def export_archive(bench: Bench, *, code: str, only: str | None, **options: Any) -> Done:
-    made = exporting.export_quiz(code, **options, **_tools(bench))
+    made = reprinting.export_quiz(code, **options, **_tools(bench))
     files = [file for file in made.files if only in (None, file.parent.name)]
     return Done(made.code, made.notices, [archive(files, bench.folder, f"{only or 'quiz'}-{code}.zip")])
 

@@ -62,6 +62,8 @@ def test_preview_and_solve_show_the_working(cli):
         ("make --topic cnn-size --versions 99999999", "must be from 1 to 10,000"),
         ("make --topic cnn-size --n 2000 --versions 9000", "limit of 500,000"),
         ("make --topic cnn-size --format pfd", "Did you mean 'pdf'?"),
+        ("bank --topic cnn-size --format pdf --out bank", "not printed as papers"),
+        ("make --template activations/why-relu --n 2000 --out quiz", "distinct questions"),
         ("make", "--topic, --template or --blueprint"),
         ("key ACEF-HJK0", "never contain '0'"),
     ],
@@ -120,6 +122,12 @@ def test_long_work_shows_progress_on_a_terminal(cli):
         while chunk := os.read(ours, 4096):
             shown += chunk
     assert b"Printing" in shown and json.loads(process.communicate()[0])["code"]
+
+
+def test_a_bank_does_not_grow_when_its_format_is_refused(cli):
+    bank = quizgen.bank(template="cnn-size/layer", variants=2, formats=()).quiz
+    assert "not printed" in cli("add", bank.code, "--variants", 2, "--format", "html", code=2).stderr
+    assert quizgen.load(bank.code) == bank
 
 
 def test_every_commands_help_has_an_example():

@@ -1,6 +1,7 @@
 """Which questions a quiz gets."""
 
 from collections import Counter
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -163,6 +164,42 @@ def test_redraw_replaces_one_slot_and_old_codes_still_open_old_keys():
         assert (new.student, new.points, new.items[1].variant.template) == (old.student, old.points, "cnn-params/macs")
         (kept,) = quizgen.load(old.code).papers
         assert (kept.items, kept.replaced_by) == (old.items, new.code)
+
+
+def test_two_students_cannot_share_an_id():
+    with pytest.raises(QuizgenError, match="Two students have the id A1"):
+        make("cnn-size", roster=[Student("Ada", "a1"), Student("Bo"), Student("Chen"), Student("Di", "A1")])
+
+
+def test_a_misspelt_option_is_refused():
+    with pytest.raises(TypeError, match="verisons"):
+        make("cnn-size", verisons=2)
+
+
+DOUBLE = """
+from quizgen.authoring import *
+
+
+class One(Givens):
+    a: Positive
+
+
+@template("mine/double", title="Double", draw=lambda draw: One(a=draw.integer(10, 99)))
+def double(given: One) -> Question:
+    return Question(f"Take {given.a}.", parts=[Number("twice", "Double it.", FACTOR * given.a)], solution=["Double."])
+"""
+
+
+@pytest.mark.parametrize("amend", [partial(quizgen.add, versions=1), partial(quizgen.redraw, number=2)])
+def test_a_recomputed_key_stays_corrected_after_an_addition_or_a_redraw(amend):
+    for folder, factor in (("wrong", "3"), ("fixed", "2")):
+        Path(folder).mkdir()
+        Path(folder, "double.py").write_text(DOUBLE.replace("FACTOR", factor))
+    code = make(blueprint=blueprint({"template": "mine/double"}, {"topic": "knn"}), templates="wrong").code
+    quizgen.correct(code, 1, rekey=True, reason="It tripled", apply=True, templates="fixed")
+    for quiz in (amend(code, formats=(), templates="fixed").quiz, quizgen.load(code)):
+        variants = [paper.items[0].variant for paper in quiz.papers]
+        assert [each.answers["twice"] for each in variants] == [2 * each.givens["a"] for each in variants]
 
 
 def test_large_print_names_one_student():

@@ -7,9 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.concurrency import run_in_threadpool
 
 from quizgen.jobs import marking
+from quizgen.jobs.classes import typed_student
 from quizgen.jobs.outlines import outline
 from quizgen.marking.marks import ClassMarks
-from quizgen.quizzes.quiz import Student
 from quizgen.web import work
 from quizgen.web.api.questions import Answer
 from quizgen.web.api.routing import Body, Line, Person, api_router
@@ -101,7 +101,8 @@ def record_responses(service: Served, found: Whole, sent: Responses) -> Marks:
         paper = outline(sent.paper, db=service.db)
     if paper.quiz.code != found.code or paper.code == found.code:
         raise FieldError("paper", f"The quiz {found.code} has no paper {paper.code}.")
-    student = Student(sent.student.name, sent.student.id) if sent.student else None
+    with blaming("student.name"):
+        student = typed_student(sent.student.name, sent.student.id) if sent.student else None
     try:
         with blaming("answers"):
             marked = marking.record_responses(

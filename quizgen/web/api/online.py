@@ -11,7 +11,6 @@ from quizgen.jobs import online
 from quizgen.jobs.outlines import outline
 from quizgen.web import work
 from quizgen.web.api.routing import Body, Person, api_router
-from quizgen.web.screens.online import STEPS
 from quizgen.web.service import Served, Whole, public_url
 
 router = api_router("online")
@@ -54,5 +53,5 @@ async def set_online(request: Request, service: Served, found: Whole, step: Step
     if step.state == "closed":
         await service.workshop.do(partial(work.close, code=found.code))
     else:
-        await run_in_threadpool(STEPS[step.state], found.code, db=service.db)
+        await run_in_threadpool(online.STEPS[step.state], found.code, db=service.db)
     return await run_in_threadpool(lambda: get_online(request, service, outline(found.code, db=service.db)))

@@ -11,8 +11,7 @@ from quizgen.questions.chance import Difficulty
 from quizgen.questions.posed import ChoicePart, SequencePart, Variant, asked, key_text
 from quizgen.web.api.routing import Body, Line, api_router
 from quizgen.web.errors import blaming
-from quizgen.web.screens.catalogue import find_template
-from quizgen.web.service import Served, Service
+from quizgen.web.service import Named, Served, Service
 
 router = api_router("questions")
 
@@ -85,13 +84,10 @@ def list_topics(service: Served) -> Any:
 
 
 @router.get("/templates/{topic}/{name}")
-def get_template(service: Served, topic: str, name: str) -> TemplateDetail:
+def get_template(service: Served, template: Named) -> TemplateDetail:
     """The givens that a template takes."""
-    template = find_template(service.catalogue, topic, name)
-    given, schema = (
-        quizgen.preview(template.id, templates=service.catalogue).givens,
-        template.givens.model_json_schema(),
-    )
+    given = quizgen.preview(template.id, templates=service.catalogue).givens
+    schema = template.givens.model_json_schema()
     return TemplateDetail(id=template.id, title=template.title, given_schema=schema, given=given)
 
 

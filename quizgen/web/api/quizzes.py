@@ -1,21 +1,20 @@
 """Making, fetching, exporting and deleting quizzes."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import Annotated, Any, Literal
 
 from fastapi import Query, Response
 from fastapi.responses import FileResponse
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
 import quizgen
 from quizgen.export.formats.json import describe, encode
 from quizgen.export.interface import check_format, format_names
-from quizgen.jobs.making import checked_seed
+from quizgen.jobs.classes import repeated_id, typed_student
 from quizgen.jobs.outlines import outline
-from quizgen.jobs.requests import from_blueprint
+from quizgen.jobs.requests import checked_seed, from_blueprint
 from quizgen.questions.chance import Difficulty
 from quizgen.questions.posed import Style
 from quizgen.quizzes.blueprint import MOST_QUESTIONS, MOST_VERSIONS, parse_blueprint
@@ -97,14 +96,14 @@ class QuizDetail(BaseModel):
     versions: list[Version]
 
 
-def _students(roster: list[RosterEntry]) -> Iterator[Student]:
-    ids = set()
+def _students(roster: list[RosterEntry]) -> list[Student]:
+    students = []
     for index, each in enumerate(roster):
-        if each.id and each.id.casefold() in ids:
-            raise FieldError(f"roster.{index}.id", f"Two students have the id {each.id}.")
-        ids.add(each.id.casefold())
-        identifiers = {name: value for name, value in (("student_id", each.id), ("email", each.email)) if value}
-        yield Student(" ".join(each.name.split()), each.id, identifiers, each.large_print)
+        with blaming(f"roster.{index}.name"):
+            students.append(replace(typed_student(each.name, each.id, each.email), large_print=each.large_print))
+    if (twice := repeated_id(students)) is not None:
+        raise FieldError(f"roster.{twice}.id", f"Two students have the id {students[twice].id}.")
+    return students
 
 
 def _options(service: Service, order: Order) -> dict[str, Any]:
@@ -134,7 +133,7 @@ def _options(service: Service, order: Order) -> dict[str, Any]:
     return options | {
         "topic": order.topics,
         "template": order.templates,
-        "roster": [*_students(order.roster)] if order.roster else None,
+        "roster": _students(order.roster) if order.roster else None,
     }
 
 

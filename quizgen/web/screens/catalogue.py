@@ -1,13 +1,13 @@
 """What can be asked: the list, a sample of each template, and the solution for your own numbers."""
 
 from decimal import Decimal
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Depends, Request, Response
 
 import quizgen
 from quizgen.jobs.refusals import NotFound
-from quizgen.questions.catalogue import Catalogue, Topic
+from quizgen.questions.catalogue import Topic
 from quizgen.questions.chance import Difficulty
 from quizgen.questions.errors import QuizgenError
 from quizgen.questions.posed import Style, Variant
@@ -16,16 +16,9 @@ from quizgen.quizzes.quiz import Item
 from quizgen.web.forms import Sent
 from quizgen.web.givens_form import GivensForm
 from quizgen.web.rendering import page
-from quizgen.web.service import Served
+from quizgen.web.service import Named, Served
 
 router = APIRouter()
-
-
-def find_template(known: Catalogue, topic: str, name: str) -> Template[Any]:
-    try:
-        return known.template(f"{topic}/{name}")
-    except QuizgenError as error:
-        raise NotFound(str(error)) from None
 
 
 def _item(variant: Variant) -> Item:
@@ -46,9 +39,8 @@ def catalogue(request: Request, service: Served, q: str = "") -> Response:
 
 @router.get("/catalogue/{topic}/{name}")
 def sample(
-    request: Request, service: Served, topic: str, name: str, difficulty: Difficulty = "medium", style: Style = "open"
+    request: Request, service: Served, template: Named, difficulty: Difficulty = "medium", style: Style = "open"
 ) -> Response:
-    template = find_template(service.catalogue, topic, name)
     variant = quizgen.preview(template.id, difficulty=difficulty, style=style, templates=service.catalogue)
     return page(
         request,
@@ -61,24 +53,24 @@ def sample(
     )
 
 
-def _computed(known: Catalogue, topic: str, name: str) -> Template[Any]:
-    template = find_template(known, topic, name)
+def _computed(template: Named) -> Template[Any]:
     if template.kind != "computed":
         raise NotFound(f"{template.id} is a concept question, so it has no numbers to change.")
     return template
 
 
+Computed = Annotated[Template[Any], Depends(_computed)]
+
+
 @router.get("/catalogue/{topic}/{name}/solve")
-def solve_page(request: Request, service: Served, topic: str, name: str) -> Response:
-    template = _computed(service.catalogue, topic, name)
+def solve_page(request: Request, service: Served, template: Computed) -> Response:
     variant = quizgen.preview(template.id, difficulty="easy", templates=service.catalogue)
     fields = GivensForm(template.givens).filled(variant.givens)
     return page(request, "solve", template=template, fields=fields, item=None, error="")
 
 
 @router.post("/catalogue/{topic}/{name}/solve")
-def solve(request: Request, service: Served, sent: Sent, topic: str, name: str) -> Response:
-    template = _computed(service.catalogue, topic, name)
+def solve(request: Request, service: Served, sent: Sent, template: Computed) -> Response:
     form, item, error = GivensForm(template.givens), None, ""
     fields = form.sent(dict(sent.texts), add=sent.text("+add"), remove=sent.text("+remove"))
     if not (sent.text("+add") or sent.text("+remove")):

@@ -8,12 +8,12 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 
 from quizgen.jobs import marking, results
+from quizgen.jobs.classes import typed_student
 from quizgen.jobs.outlines import Outline
 from quizgen.jobs.refusals import NotFound
 from quizgen.marking.marks import PaperMarks
 from quizgen.questions.errors import QuizgenError
 from quizgen.questions.numbers import plural
-from quizgen.quizzes.quiz import Student
 from quizgen.web import work
 from quizgen.web.errors import FieldError
 from quizgen.web.forms import Fields, Sent
@@ -74,8 +74,8 @@ def _changed(sent: Fields, kind: str) -> dict[str, str]:
 
 @router.post("/papers/{code}/responses")
 def type_in(request: Request, service: Served, found: Found, sent: Sent) -> Response:
-    name, id = " ".join(sent.text("name").split()), sent.text("id")
-    student = Student(name or id, id, {"student_id": id} if id else {}) if name or id else None
+    name, id = sent.text("name"), sent.text("id")
+    student = typed_student(name or id, id) if name or id else None
     marked = marking.record_responses(
         found.code,
         _changed(sent, "answer"),
@@ -87,7 +87,8 @@ def type_in(request: Request, service: Served, found: Found, sent: Sent) -> Resp
         templates=service.catalogue,
     )
     sitters = [each.sitter for each in marked.marks.papers if each.code == found.code]
-    at = sitters.index(sitter) if (sitter := (id or name).casefold()) in sitters else 0
+    sitter = (student.id or student.name).casefold() if student else ""
+    at = sitters.index(sitter) if sitter in sitters else 0
     note = f"Saved: {plural(marked.changed, 'entry', 'entries')} changed."
     return go(request, f"/papers/{found.code}/responses?script={at}", [note, *marked.notices])
 

@@ -21,9 +21,6 @@ from quizgen.web.service import Found, Served, Whole, public_url
 
 router = APIRouter()
 
-STEPS = {"ready": online.make_links, "open": online.open_quiz, "released": online.release_results}
-"""How a quiz gets to each state. Closing marks every paper, so it is long work."""
-
 
 def _reach(request: Request) -> dict[str, object]:
     """Where links start, and whether that address means "this computer" wherever it is opened."""
@@ -49,7 +46,7 @@ async def move(request: Request, service: Served, found: Whole, sent: Sent) -> R
         return await begin(request, service, partial(work.close, code=found.code), "Closing and marking", here, here)
     if state is None:
         raise FieldError("state", "Say what to do with the quiz.")
-    await run_in_threadpool(STEPS[state], found.code, db=service.db)
+    await run_in_threadpool(online.STEPS[state], found.code, db=service.db)
     return go(request, here)
 
 

@@ -9,11 +9,11 @@ from starlette.concurrency import run_in_threadpool
 import quizgen
 from quizgen.export.interface import check_format
 from quizgen.jobs import deleting
+from quizgen.jobs.classes import typed_student
 from quizgen.jobs.downloads import blueprint_file
 from quizgen.jobs.outlines import outline
 from quizgen.jobs.refusals import NotFound, NotNow
 from quizgen.questions.chance import Difficulty
-from quizgen.quizzes.quiz import Student
 from quizgen.web import work
 from quizgen.web.errors import FieldError, blaming
 from quizgen.web.forms import Sent
@@ -44,7 +44,7 @@ def home(request: Request, service: Served, q: str = "") -> Response:
 
 @router.get("/quizzes/{code}")
 def questions(request: Request, found: Whole) -> Response:
-    return page(request, "quiz", found=found, slots={slot.id: slot for slot in found.quiz.slots})
+    return page(request, "quiz", found=found)
 
 
 @router.get("/quizzes/{code}/redraw/{number}")
@@ -78,11 +78,10 @@ async def add_papers(request: Request, service: Served, found: Whole, sent: Sent
         options = {"roster": roster.students, "notices": roster.notices}
     elif sent.text("add") == "versions":
         options = {"versions": sent.whole("versions") or 0}
-    elif name := " ".join(sent.text("name").split()):
-        options = {"roster": [Student(name, id := sent.text("id"), {"student_id": id} if id else {})]}
     else:
-        raise FieldError("name", "Give the student's name.")
-    adding = partial(work.add, code=found.code, with_links=found.online is not None, **options)
+        with blaming("name"):
+            options = {"roster": [typed_student(sent.text("name"), sent.text("id"))]}
+    adding = partial(work.add, code=found.code, **options)
     here = f"/quizzes/{found.code}/papers"
     return await begin(request, service, adding, "Adding papers", here, here)
 
@@ -117,8 +116,8 @@ def blueprint(found: Whole) -> Response:
 @router.get("/quizzes/{code}/delete")
 def delete_page(request: Request, service: Served, found: Found, students: bool = False) -> Response:
     """With a paper's code, its student."""
-    what = deleting.delete(found.code, all_students=students, db=service.db).what
-    return page(request, "delete", found=found, what=what, students=students)
+    doomed = deleting.delete(found.code, all_students=students, db=service.db)
+    return page(request, "delete", found=found, what=doomed.what, notices=doomed.notices, students=students)
 
 
 @router.post("/quizzes/{code}/delete")
