@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sqlalchemy import Connection
 
 _ERASED = "[deleted]"
+_BACKUP = "a backup from before an upgrade that has some of the same data"
 
 
 @dataclass(frozen=True)
@@ -42,30 +43,51 @@ def delete(
 
     A quiz's code alone means the whole quiz, and a paper's code its student. `student` is an id, name, username or
     email address, looked for in that quiz or else in all. `all_students` keeps the quiz and erases everybody in it.
+    A backup that quizgen made before an upgrade goes too, if it holds such a quiz.
     """
     if (code is None and not student) or (all_students and student is not None):
         raise QuizgenError("Say what to delete: a quiz's CODE, a paper's CODE, --student ID, or CODE --all-students.")
     code, path = None if code is None else read_code(code), database.store_path(db)
-    with (database.writing if apply else database.reading)(path) as connection:
+    with database.reading(path) as connection:  # students' saves wait for a writer, so the searching is done apart
         people = list(erasing.traces(connection, code))
         quiz = quizzes.load(connection, code) if code else None
-        if quiz and quiz.code == code and student is None and not all_students:
-            held = f"{plural(len(quiz.papers), 'paper')}, keys, corrections and the data of {plural(len(people), 'student')}"
-            what = [f"The quiz {quiz.code} ({quiz.form.title}), with its {held}"]
-            if apply:
-                erasing.drop_quiz(connection, quiz.code)
+    whole = quiz if quiz and quiz.code == code and student is None and not all_students else None
+    if whole:
+        held = (
+            f"{plural(len(whole.papers), 'paper')}, keys, corrections and the data of {plural(len(people), 'student')}"
+        )
+        what = [f"The quiz {whole.code} ({whole.form.title}), with its {held}"]
+    else:
+        if quiz and quiz.code != code:
+            people = [each for each in people if each.version == quiz.papers[0].version]
+        people = _chosen(people, student, all_students)
+        what = [
+            f"The name, ids, answers and marks of {who(each.paper, each.student)} in {each.title}" for each in people
+        ]
+    backups, foreign = erasing.backups(path, {whole.code} if whole else {each.quiz for each in people})
+    notices = [
+        f"{each} is not as quizgen wrote it, so it is left alone. It may hold the same data." for each in foreign
+    ]
+    if not apply:
+        return Deleted(what, False, notices + [f"{each}, {_BACKUP}, would be deleted too." for each in backups])
+    notices += map(_remove, backups)  # first, since nothing would lead to them after a kill between the two steps
+    with database.writing(path) as connection:
+        if whole:
+            erasing.drop_quiz(connection, whole.code)
         else:
-            if quiz and quiz.code != code:
-                people = [each for each in people if each.version == quiz.papers[0].version]
-            people = _chosen(people, student, all_students)
-            what = [
-                f"The name, ids, answers and marks of {who(each.paper, each.student)} in {each.title}"
-                for each in people
-            ]
-            if apply:
-                _clear_logs(connection, people, erasing.drop_people(connection, people))
+            _clear_logs(connection, people, erasing.drop_people(connection, people))
     kept = "Files that were written earlier, such as papers, feedback sheets and gradebooks, are not touched."
-    return Deleted(what, apply, [*erasing.scrub(path), kept] if apply else [])
+    return Deleted(what, True, [*notices, *erasing.scrub(path), kept])
+
+
+def _remove(backup: Path) -> str:
+    try:
+        backup.unlink(missing_ok=True)
+    except OSError as error:
+        raise QuizgenError(
+            f"{backup}, {_BACKUP}, cannot be deleted: {error.strerror}. The store is as it was."
+        ) from None
+    return f"{backup}, {_BACKUP}, was deleted too."
 
 
 def scrub_store(*, db: str | Path | None = None) -> list[str]:

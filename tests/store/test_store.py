@@ -93,3 +93,32 @@ def test_eight_commands_at_once_on_a_new_store_all_succeed(cli):
     outputs = [process.communicate() for process in running]
     assert [process.returncode for process in running] == [0] * 8, outputs
     assert {each.code for each in quizgen.list_quizzes()} == {json.loads(out)["code"] for out, _ in outputs}
+
+
+def upgraded_store():
+    """A quiz from before the newest revision, and the backup that opening the store then made."""
+    old = make(roster=[quizgen.Student("Ada Quillon", "7")])
+    kept = {"quizzes", "papers", "students", "fingerprints", "alembic_version"}
+    for table in tables.metadata.tables.keys() - kept:
+        sql(f"DROP TABLE {table}")
+    sql("UPDATE alembic_version SET version_num = '0001'")
+    quizgen.list_quizzes()
+    return old, Path("quizgen.db.0001.backup")
+
+
+@pytest.mark.parametrize("whole", [True, False])
+def test_deleting_takes_the_backup_that_holds_the_same_data_and_says_so_first(whole):
+    old, backup = upgraded_store()
+    quizgen.delete(make().code, apply=True)
+    asked = {"code": old.code} if whole else {"student": "7"}
+    assert backup.name in quizgen.delete(**asked).notices[0] and b"Quillon" in backup.read_bytes()
+    quizgen.delete(**asked, apply=True)
+    assert [path.name for path in Path().iterdir() if b"Quillon" in path.read_bytes()] == []
+
+
+def test_deleting_names_a_users_own_backup_and_leaves_it_alone():
+    old, backup = upgraded_store()
+    own = Path(shutil.copy(backup, "quizgen.db.june.backup"))
+    notice = quizgen.delete(old.code, apply=True).notices[0]
+    assert own.name in notice and "left alone" in notice
+    assert own.exists() and not backup.exists()
