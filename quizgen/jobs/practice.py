@@ -10,6 +10,7 @@ import random
 import secrets
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
+from dataclasses import replace as changed
 from datetime import UTC, datetime
 from decimal import Decimal
 from itertools import islice
@@ -22,15 +23,16 @@ from msgspec.structs import replace
 from quizgen.jobs.browsing import Templates, catalogue
 from quizgen.jobs.refusals import NotFound
 from quizgen.questions.catalogue import Catalogue
-from quizgen.questions.chance import Difficulty
-from quizgen.questions.errors import QuizgenError
+from quizgen.questions.chance import Difficulty, Draw
+from quizgen.questions.errors import QuizgenError, Rejected
 from quizgen.questions.posed import Style, Variant
 from quizgen.questions.settling import Manner
-from quizgen.questions.template import Template
+from quizgen.questions.template import REPEAT, Template
 from quizgen.questions.variants import Recipe, candidates
 from quizgen.quizzes.blueprint import Entry
 from quizgen.quizzes.planning import templates_of
 from quizgen.quizzes.quiz import Item
+from quizgen.quizzes.statements import statement_fingerprint, statements
 from quizgen.store import database
 from quizgen.store import practice as stored
 from quizgen.store.practice import Practice as Practice
@@ -181,7 +183,7 @@ def _round(
     practice: Practice, template: Template[Any], level: Difficulty, nonce: str, known: Catalogue, taken: Container[str]
 ) -> Round | None:
     name = f"{_alias(practice, template)}-{level[0]}-{nonce}"
-    recipe = Recipe(template, level, Manner(practice.style))
+    recipe = Recipe(_avoiding(template, taken), level, Manner(practice.style))
     try:
         variant: Variant | None = next(candidates(recipe, _sign(practice, f"seed {name}"), taken), None)
     except QuizgenError as fault:  # one faulty template must not stop a class from practising the others
@@ -192,6 +194,18 @@ def _round(
     ticket = f"{name}-{_sign(practice, f'ticket {name} {variant.fingerprint}')[:16]}"
     item = Item("", variant, tuple(Decimal(part.weight) for part in variant.question.parts))
     return Round(ticket, known.topic(template.topic).title, item, _sign(practice, f"second try {ticket}")[:16])
+
+
+def _avoiding(template: Template[Any], taken: Container[str]) -> Template[Any]:
+    """A concept question that shares one statement with an exam would give away that statement's truth."""
+
+    def draw_others(draw: Draw) -> Any:
+        givens = template.draw(draw)
+        if any(statement_fingerprint(text) in taken for text in statements(vars(givens))):
+            raise Rejected(REPEAT)
+        return givens
+
+    return changed(template, draw=draw_others) if template.kind == "concept" else template
 
 
 def _alias(practice: Practice, template: Template[Any]) -> str:

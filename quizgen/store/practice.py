@@ -1,7 +1,5 @@
 """Practice links, and the questions that practice must keep away from."""
 
-from dataclasses import dataclass
-
 from msgspec import Struct, json
 from sqlalchemy import Connection, bindparam, delete, insert, select
 
@@ -30,14 +28,17 @@ class Practice(Struct, frozen=True):
     style: Style = "open"
 
 
-@dataclass(frozen=True)
 class Reserved:
-    """The fingerprints of every stored quiz, exam and bank."""
+    """The fingerprints of every stored quiz, exam and bank, for as long as one transaction lasts."""
 
-    connection: Connection
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
+        self._asked: dict[object, bool] = {}
 
     def __contains__(self, fingerprint: object) -> bool:
-        return self.connection.scalar(_ON_A_QUIZ, {"fingerprint": fingerprint}) is not None
+        if fingerprint not in self._asked:
+            self._asked[fingerprint] = self._connection.scalar(_ON_A_QUIZ, {"fingerprint": fingerprint}) is not None
+        return self._asked[fingerprint]
 
 
 def save(connection: Connection, practice: Practice) -> None:

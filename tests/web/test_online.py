@@ -4,6 +4,7 @@ import re
 import sqlite3
 from collections import Counter
 from contextlib import closing
+from functools import partial
 
 import quizgen
 from benchmarks import service
@@ -57,6 +58,15 @@ def test_a_redraw_never_changes_the_questions_under_typed_answers(server, studen
     assert student.get(link).text == before
     quiz.move("closed")
     assert [each["score"] for each in quiz.marks()["papers"]] == [2]
+
+
+def test_a_student_who_is_added_to_an_open_quiz_gets_a_link(server, student, make_quiz):
+    quiz = make_quiz()
+    quiz.move("open")
+    late = [quizgen.Student("Di")]
+    quizgen.add(quiz.code, roster=late, formats=(), db=server.db, templates=server.db.parent / "templates")
+    link = server.api("GET", f"/quizzes/{quiz.code}/online")["links"][-1]
+    assert link["student"]["name"] == "Di" and "offset" in student.get(link["url"]).text
 
 
 def test_a_renewed_link_keeps_the_answers_and_erasing_takes_both(server, student, make_quiz):
@@ -120,6 +130,33 @@ def test_practice_keeps_away_from_stored_quizzes_but_not_worksheets(server, stud
     assert "no question to practise" in student.get(link).text
     link = share("scarce", "planted")
     assert min(map(int, offsets())) >= 100
+
+
+def test_practice_shows_no_statement_that_is_on_a_stored_quiz_and_goes_on_with_the_others(catalogue):
+    shared = practice.share_practice(template=["pooling/purpose"], templates=catalogue)
+
+    def next_round():
+        return practice.next_round(shared, practice.History(), templates=catalogue)
+
+    def practised():
+        rounds = [found for _ in range(60) if (found := next_round())]
+        return {text for found in rounds for text in found.item.variant.givens["shown"]}
+
+    earlier, pool = next_round(), practised()
+    entry = {"template": "pooling/purpose", "given": earlier.item.variant.givens}
+    store = partial(quizgen.make, blueprint={"section": [{"questions": [entry]}]}, formats=(), templates=catalogue)
+    store(worksheet=True)
+    assert practised() >= set(entry["given"]["shown"])
+    overlapping = next(
+        found
+        for found in iter(next_round, None)
+        if 0 < len(set(found.item.variant.givens["shown"]) & set(entry["given"]["shown"])) < 4
+    )
+    exam = store()
+    assert practised() == pool - set(entry["given"]["shown"]) != set()
+    assert practice.find_round(shared, overlapping.ticket, templates=catalogue) is None
+    delete(exam.code, apply=True)
+    assert practice.find_round(shared, overlapping.ticket, templates=catalogue) == overlapping
 
 
 def test_practice_leans_toward_what_was_missed_until_it_is_made_good(catalogue):
