@@ -40,24 +40,36 @@ class Task:
         return await asyncio.shield(asyncio.wrap_future(self.result))
 
 
+@dataclass(frozen=True)
+class _Worker:
+    """One life of the process. `tasks` are those that it has been given and has not ended."""
+
+    process: BaseProcess
+    pipe: Connection
+    tasks: dict[str, Task] = field(default_factory=dict)
+
+    def send(self, message: tuple[str, Work | None] | None) -> None:
+        with suppress(OSError):  # it has died, and its listener ends its tasks
+            self.pipe.send(message)
+
+
 class Workshop:
     def __init__(self, db: Path, templates: Sequence[Path], workers: int | None) -> None:
         self._arguments = (db, templates, workers)
         self._tasks: dict[str, Task] = {}
         self._lock = threading.RLock()
-        self._running: tuple[BaseProcess, Connection] | None = None
+        self._running: _Worker | None = None
 
     def __enter__(self) -> Self:
         self._scratch = Path(tempfile.mkdtemp(prefix="quizgen-"))
-        self._pipe()
+        self._worker()
         return self
 
     def __exit__(self, *_: object) -> None:
         if running := self._running:
-            with suppress(OSError):
-                running[1].send(None)
-            running[0].join(10)
-            running[0].kill()
+            running.send(None)
+            running.process.join(10)
+            running.process.kill()
         shutil.rmtree(self._scratch, ignore_errors=True)
 
     async def start(self, work: Work, title: str = "", back: str = "/", then: str | None = None) -> Task:
@@ -73,8 +85,9 @@ class Workshop:
             if len(self.under_way()) >= limits.TASKS_AT_ONCE:
                 message = f"{limits.TASKS_AT_ONCE} long jobs are under way, which is the limit. Wait for one to end."
                 raise HTTPException(429, message, {"Retry-After": "5"})
-            self._pipe().send((task.id, work))
-            self._tasks[task.id] = task
+            worker = self._worker()
+            worker.send((task.id, work))
+            self._tasks[task.id] = worker.tasks[task.id] = task
         return task
 
     def under_way(self) -> list[Task]:
@@ -90,7 +103,8 @@ class Workshop:
 
     def stop(self, task: Task) -> None:
         with self._lock:
-            self._pipe().send((task.id, None))
+            if self._running and task.id in self._running.tasks:
+                self._running.send((task.id, None))
 
     async def forget_files(self) -> None:
         """They may hold what has just been deleted from the store."""
@@ -104,32 +118,34 @@ class Workshop:
                     del self._tasks[task.id]
                     shutil.rmtree(self._scratch / task.id, ignore_errors=True)
 
-    def _pipe(self) -> Connection:
-        if self._running is None:
+    def _worker(self) -> _Worker:
+        """A new one if the last has died."""
+        if self._running is None or not self._running.process.is_alive():
             context = get_context("spawn")
             ours, theirs = context.Pipe()
             process = context.Process(target=bench.run, args=(theirs, *self._arguments, self._scratch))
             process.start()
             theirs.close()
-            self._running = process, ours
-            threading.Thread(target=self._listen, args=(ours,), daemon=True).start()
-        return self._running[1]
+            self._running = _Worker(process, ours)
+            threading.Thread(target=self._listen, args=(self._running,), daemon=True).start()
+        return self._running
 
-    def _listen(self, pipe: Connection) -> None:
+    def _listen(self, worker: _Worker) -> None:
         with suppress(EOFError, OSError):
             while True:
-                if not pipe.poll(60):
+                if not worker.pipe.poll(60):
                     self._expire()
                     continue
-                id, message = pipe.recv()
+                id, message = worker.pipe.recv()
                 with self._lock:
                     if isinstance(message, tuple):
-                        self._tasks[id].progress = message
+                        worker.tasks[id].progress = message
                     else:
-                        _end(self._tasks[id], message)
+                        _end(worker.tasks.pop(id), message)
         with self._lock:
-            self._running = None
-            for task in self.under_way():
+            if self._running is worker:
+                self._running = None
+            for task in worker.tasks.values():
                 _end(task, HTTPException(503, "The work was stopped, perhaps for lack of memory. Try again."))
 
 
