@@ -111,9 +111,10 @@ def test_schemathesis_finds_no_server_error(server, make_quiz):
     assert result.returncode == 0 and "Tested: 14" in result.stdout, result.stdout + result.stderr
 
 
-def test_every_templates_givens_survive_their_form(catalogue):
+def test_every_templates_givens_have_real_fields_and_survive_them(catalogue):
     def typed(fields):
         for field in fields:
+            assert field.control != "json", field.name
             yield field.name, field.text
             for index, (kind, members) in enumerate(field.entries):
                 yield f"{field.name}.{index}", str(kind)

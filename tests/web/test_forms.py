@@ -53,6 +53,26 @@ def test_students_who_share_a_version_are_told_apart_and_get_their_feedback(serv
         assert len(written) == count and all(each.startswith((b"%PDF", b"PK")) for each in written.values())
 
 
+def test_a_tree_and_a_table_of_counts_are_typed_into_fields(server):
+    def solve(template, typed):
+        return html.unescape(server.http.post(f"/catalogue/{template}/solve", data=typed).text)
+
+    def node(name, feature, yes, no):
+        return {name: "0", f"{name}.feature": feature, f"{name}.threshold": "5", f"{name}.yes": yes, f"{name}.no": no}
+
+    forest = {"sample": "1, 9"} | node("trees.0", "1", "Oak", "Ash") | node("trees.1", "2", "Oak", "Elm")
+    assert 'name="trees.0.yes.0.feature"' in solve("trees/forest-vote", forest | {"+add": "trees.0.yes 0"})
+    forest |= node("trees.0.yes.0", "2", "Oak", "Elm")
+    assert re.search(r"Answer:.*\(Elm\)", solve("trees/forest-vote", forest), re.S)
+    assert "trees.0.yes.0.feature" not in solve("trees/forest-vote", forest | {"+remove": "trees.0.yes.0"})
+
+    counts = {"classes": "Oak, Ash", "class_counts": "4, 6"}
+    for row in ("matching_counts.0", "matching_counts.1"):
+        counts |= {row: "0", f"{row}.name": "Bark is rough", f"{row}.value": "3, 1"}
+    assert "a name of its own" in solve("bayes/naive", counts)
+    assert "Answer:" in solve("bayes/naive", counts | {"matching_counts.1.name": "Leaf is lobed"})
+
+
 def test_a_marker_does_not_undo_what_another_typed_meanwhile(server, make_quiz):
     quiz = make_quiz()
     paper, shown = f"/papers/{quiz.papers[0]}/responses", {"was.answer.1": "", "was.points.2": ""}
