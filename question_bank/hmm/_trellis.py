@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from fractions import Fraction
 from itertools import product
 
 from question_bank.hmm._model import NO_EMISSION, NO_INITIAL, TRANSPOSED, Observations, short
-from quizgen.authoring import GREY, Canvas, Draw, Figure, Grid, Real, factor, num
+from quizgen.authoring import GREY, Canvas, Figure, Grid, Real, factor, num
 from quizgen.solvers.algebra import transpose
 from quizgen.solvers.hmm import Model, Trellis, trellis
-from quizgen.solvers.steps import unrounded
 
 Combine = Callable[[list[Real]], Real]
 Values = list[list[Real]]
@@ -24,25 +22,6 @@ def figures(given: Observations) -> int | None:
 def room(given: Observations) -> int:
     """A line for each entry of the table, and some to spare."""
     return min(len(given.states) * (len(given.observed) + 1), 12)
-
-
-def require_steady_rounding(draw: Draw, given: Observations, combine: Combine) -> None:
-    """The accepted range is measured with every step rounded. It must also hold for rounding the table alone."""
-
-    def rounded(value: Real) -> Fraction:
-        return Fraction(num(value, figures=FIGURES))
-
-    if not figures(given):
-        return
-    model, observed = given.read()
-    ways = ((unrounded, unrounded), (rounded, unrounded), (rounded, rounded))
-    tables = [trellis(model, observed, combine, *steps).values for steps in ways]
-    results = [[*(cell for row in rows[2:] for cell in row), combine(rows[-1])] for rows in tables]
-    for cells in zip(*results):
-        key, table_only, every_step = map(rounded, cells)
-        unit = Fraction(1, 10 ** len(num(key, figures=FIGURES).partition(".")[2]))
-        allowed = 0 if cells[0] == cells[2] == key else abs(every_step - key) + unit
-        draw.require(abs(table_only - key) <= allowed, "Two fair ways to round disagree.")
 
 
 def wrong_tables(model: Model, observed: Sequence[int], combine: Combine) -> dict[str, Values]:

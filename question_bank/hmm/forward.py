@@ -1,24 +1,18 @@
 """The probability of a sequence of observations."""
 
 from question_bank.hmm._model import Observations, described, draw_observations, short
-from question_bank.hmm._trellis import figures, require_steady_rounding, room, table_part, working, wrong_tables
-from quizgen.authoring import Draw, Follows, Number, Question, Step, template
+from question_bank.hmm._trellis import figures, room, table_part, working, wrong_tables
+from quizgen.authoring import Follows, Number, Question, Step, template
 from quizgen.solvers.hmm import trellis
 
 FORMULA = r"\alpha_1(j) = \pi_j B_j(x_1), \quad \alpha_{t+1}(j) = [\sum_i \alpha_t(i) A_{ij}] \, B_j(x_{t+1})"
 MAXIMISED = "Kept only the best previous state, as the Viterbi algorithm does."
 
 
-def draw_sequence(draw: Draw) -> Observations:
-    given = draw_observations(draw)
-    require_steady_rounding(draw, given, sum)
-    return given
-
-
-@template("hmm/forward", title="The forward algorithm", draw=draw_sequence, formulas={"Forward algorithm": FORMULA})
+@template("hmm/forward", title="The forward algorithm", draw=draw_observations, formulas={"Forward algorithm": FORMULA})
 def forward(given: Observations, step: Step) -> Question:
     model, observed = given.read()
-    found = trellis(model, observed, sum, step, step)
+    found = trellis(model, observed, sum, step)
     last = found.values[-1]
     wrong = {MAXIMISED: trellis(model, observed, max).values, **wrong_tables(model, observed, sum)}
     prompt = (

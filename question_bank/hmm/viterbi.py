@@ -6,7 +6,6 @@ from question_bank.hmm._model import Observations, described, draw_observations,
 from question_bank.hmm._trellis import (
     figures,
     picture,
-    require_steady_rounding,
     room,
     table_part,
     working,
@@ -37,15 +36,13 @@ def draw_decoding(draw: Draw) -> Observations:
             return any(row[state] < max(row) for state, row in zip(path, found.values))
         return path != _face_value(model, observed) or draw.coin(0.4)
 
-    given = draw_observations(draw, suits)
-    require_steady_rounding(draw, given, max)
-    return given
+    return draw_observations(draw, suits)
 
 
 @template("hmm/viterbi", title="The Viterbi path", draw=draw_decoding, formulas={"Viterbi algorithm": FORMULA})
 def viterbi(given: Observations, step: Step) -> Question:
     model, observed = given.read()
-    found = trellis(model, observed, max, step, step)
+    found = trellis(model, observed, max, step)
     path, last = best_path(found), found.values[-1]
     wrong = {SUMMED: trellis(model, observed, sum).values, **wrong_tables(model, observed, max)}
 

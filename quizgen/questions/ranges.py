@@ -111,7 +111,7 @@ def _as_it_is(value: Real) -> Decimal:
 
 
 def _tolerance(key: Decimal, reached: Sequence[Real], precision: Precision) -> Decimal:
-    """Wide enough for every value reached, and one last digit more for those who round only some steps."""
+    """Wide enough for every value reached, and one last digit more for steps that the template does not mark."""
     if all(is_exactly(value, key) for value in reached):
         return ZERO
     unit = last_place(key)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from typing import Any
 
 from quizgen.questions.blocks import Block
@@ -39,19 +38,24 @@ def precisions(question: Question) -> set[Precision]:
     return {found for part in question.parts if isinstance(part, Numeric) and (found := precision_of(part))}
 
 
-def settle(question: Question, when_rounding: Iterable[Question], manner: Manner, chance: Chance) -> Posed:
-    """`when_rounding` is the same question, solved again with every step rounded to each stated precision."""
+def in_form_of(part: Numeric[Any], cells: Sequence[Real]) -> Any:
+    """Cells arranged as the part's own value is: a number, a list, or a list of rows."""
+    if isinstance(part, Grid):
+        columns = len(part.value[0])
+        return [list(cells[start : start + columns]) for start in range(0, len(cells), columns)]
+    return cells[0] if isinstance(part, Number) else list(cells)
+
+
+def settle(question: Question, when_rounding: Iterable[Sequence[Any]], manner: Manner, chance: Chance) -> Posed:
+    """`when_rounding` gives, part by part, the values that students reach by rounding. A flawed draw never asks."""
     names = [part.name for part in question.parts]
     if not names or len(set(names)) < len(names) or len(names) > 26:
         raise TypeError(f"A question needs 1 to 26 parts with different names, and this one has {names}.")
     for reason, holds in question.flaws.items():
         if holds and manner.strict:
             raise Rejected(reason)
-    rounded = list(when_rounding)  # only now, since a flawed draw is not worth solving again
     parts: list[Part] = []
-    for index, part in enumerate(question.parts):
-        reached = [other.parts[index].value for other in rounded]
-        reached += _from_printed_keys(part, question.parts[:index])
+    for part, reached in zip(question.parts, when_rounding, strict=True):
         parts.append(_settle_part(part, reached, chance))
         if manner.strict and not isinstance(part, Numeric) and any(value != part.value for value in reached):
             raise Rejected(f"Rounding changes the answer to '{part.name}'.")
@@ -68,39 +72,9 @@ def settle(question: Question, when_rounding: Iterable[Question], manner: Manner
     )
 
 
-def _from_printed_keys(part: AnyPart, earlier: Sequence[AnyPart]) -> list[Any]:
-    """What a student reaches who goes on from the earlier answers, rounded as those parts ask."""
-    if isinstance(part, Written) or part.follows is None:
-        return []
-    by_name = {other.name: other for other in earlier}
-    if missing := [name for name in part.follows.parts if name not in by_name]:
-        raise TypeError(f"The part '{part.name}' follows from {missing}, but no earlier part has that name.")
-    sources = [by_name[name] for name in part.follows.parts]
-    if not any(isinstance(source, Numeric) and precision_of(source) for source in sources):
-        return []
-    try:
-        return [part.follows.by(*map(_rounded_value, sources))]
-    except (ValueError, ArithmeticError):
-        return []
-
-
-def _rounded_value(part: AnyPart) -> Any:
-    if not isinstance(part, Numeric) or (precision := precision_of(part)) is None:
-        return part.value
-    return in_form_of(part, [Fraction(precision.round(cell)) for cell in cells_of(part, part.value) or ()])
-
-
-def in_form_of(part: Numeric[Any], cells: Sequence[Real]) -> Any:
-    """Cells arranged as the part's own value is: a number, a list, or a list of rows."""
-    if isinstance(part, Grid):
-        columns = len(part.value[0])
-        return [list(cells[start : start + columns]) for start in range(0, len(cells), columns)]
-    return cells[0] if isinstance(part, Number) else list(cells)
-
-
-def _settle_part(part: AnyPart, reached: list[Any], chance: Chance) -> Part:
+def _settle_part(part: AnyPart, when_rounding: Sequence[Any], chance: Chance) -> Part:
     if isinstance(part, Numeric):
-        return settle_numeric(part, reached)
+        return settle_numeric(part, when_rounding)
     shared: dict[str, Any] = {"name": part.name, "prompt": part.prompt, "weight": part.weight}
     if isinstance(part, Written):
         return WrittenPart(**shared, kind="written", key=part.value, rubric=tuple(part.rubric), lines=part.lines)

@@ -15,10 +15,11 @@ from pydantic import ValidationError
 from quizgen.questions.chance import DIFFICULTIES, Chance, Difficulty, Draw
 from quizgen.questions.errors import QuizgenError, Rejected, TemplateFault
 from quizgen.questions.givens import G, Givens, explain, fingerprint, read_givens
-from quizgen.questions.numbers import Step, unrounded
+from quizgen.questions.numbers import Real, Step, unrounded
 from quizgen.questions.posed import Variant
 from quizgen.questions.question import Question
-from quizgen.questions.settling import Manner, precisions, settle
+from quizgen.questions.rounding_steps import when_rounding
+from quizgen.questions.settling import Manner, settle
 
 REPEAT = "It repeats another question."
 ID_PATTERN = r"[a-z0-9]+(-[a-z0-9]+)*/[a-z0-9]+(-[a-z0-9]+)*"
@@ -63,14 +64,20 @@ class Template(Generic[G]):
         data = givens.model_dump(mode="json")
         if (identity := fingerprint(self.id, self.givens, data)) in used:
             raise Rejected(REPEAT)
-        question = self.question(givens)
+        steps: list[Real] = []
 
-        def when_rounding() -> Iterator[Question]:
-            for precision in precisions(question) if self.rounds_steps else ():
-                with suppress(*(() if manner.strict else (ValueError, ArithmeticError))):
-                    yield self.question(givens, precision.step)
+        def noted(value: Real) -> Real:
+            steps.append(value)
+            return value
 
-        posed = settle(question, when_rounding(), manner, chance)
+        question = self.question(givens, noted)
+
+        def solve(step: Step) -> list[Any]:
+            with suppress(*(() if manner.strict else (ValueError, ArithmeticError))):
+                return [part.value for part in self.question(givens, step).parts]
+            return [part.value for part in question.parts]  # a rounding that leads nowhere widens nothing
+
+        posed = settle(question, when_rounding(question, steps, solve), manner, chance)
         return Variant(
             template=self.id,
             revision=self.revision,

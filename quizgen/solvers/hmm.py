@@ -73,24 +73,17 @@ def _check_length(steps: int) -> None:
 
 
 def trellis(
-    model: Model,
-    observed: Sequence[int],
-    combine: Callable[[list[Real]], Real],
-    step: Step = unrounded,
-    inner_step: Step = unrounded,
+    model: Model, observed: Sequence[int], combine: Callable[[list[Real]], Real], step: Step = unrounded
 ) -> Trellis:
-    """The forward algorithm when `combine` is sum, and Viterbi's when it is max.
-
-    `step` rounds the table's entries, and `inner_step` the results on the way to one.
-    """
+    """The forward algorithm when `combine` is sum, and Viterbi's when it is max."""
     _check_length(len(observed))
     values = [[step(start * row[observed[0]]) for start, row in zip(model.initial, model.emission)]]
     arriving = []
     columns = transpose(model.transition)
     for symbol in observed[1:]:
-        routes = [[inner_step(value * move) for value, move in zip(values[-1], column)] for column in columns]
+        routes = [[step(value * move) for value, move in zip(values[-1], column)] for column in columns]
         arriving.append(routes)
-        values.append([step(inner_step(combine(each)) * row[symbol]) for each, row in zip(routes, model.emission)])
+        values.append([step(step(combine(each)) * row[symbol]) for each, row in zip(routes, model.emission)])
     return Trellis(values, arriving)
 
 

@@ -2,10 +2,15 @@
 
 import json
 from pathlib import Path
+from random import Random
 
 import pytest
 
 import quizgen
+from quizgen.questions.grading import grade
+from quizgen.questions.posed import NumericPart
+from quizgen.questions.ranges import cells_of, precision_of
+from quizgen.questions.settling import precisions
 
 TOPICS = quizgen.catalogue().topic_names()
 
@@ -32,6 +37,25 @@ def test_the_worked_examples_are_solved(topic, catalogue, shared):
         answers = quizgen.solve(case["template"], case["given"], templates=catalogue).answers
         for name, expected in case["answers"].items():
             assert agrees(answers[name], expected, case.get("tolerance", 1e-9)), (case, answers)
+
+
+ROUNDING_STEPS = [each.id for topic in quizgen.catalogue().topics() for each in topic.templates if each.rounds_steps]
+
+
+@pytest.mark.parametrize("id", ROUNDING_STEPS)
+def test_a_student_who_rounds_only_some_steps_is_right(id, catalogue, draws):
+    template, toss = catalogue.template(id), Random(id).random
+
+    def sometimes(precision):
+        return lambda value: precision.step(value) if toss() < 0.5 else value
+
+    for variant in draws(id):
+        givens = template.givens.model_validate(variant.givens)
+        for precision in [*precisions(template.question(givens))] * 3:
+            for printed, part in zip(variant.question.parts, template.question(givens, sometimes(precision)).parts):
+                if isinstance(printed, NumericPart) and printed.precision:
+                    typed = [precision_of(part).round(cell) for cell in cells_of(part, part.value)]
+                    assert grade(printed, typed).credit == 1, (variant.givens, part.name, typed)
 
 
 def test_the_bank_is_as_large_as_the_readme_says(catalogue):

@@ -25,11 +25,13 @@ from quizgen.questions.chance import Chance
 from quizgen.questions.errors import Rejected
 from quizgen.questions.givens import fingerprint
 from quizgen.questions.grading import grade
+from quizgen.questions.rounding_steps import when_rounding
 from quizgen.questions.settling import Manner, settle
 
 
 def settled(*parts, style="open", seed="s", strict=True, **more):
-    return settle(Question(parts=parts, solution=[], **more), [], Manner(style, strict=strict), Chance(seed)).parts
+    question = Question(parts=parts, solution=[], **more)
+    return settle(question, when_rounding(question, [], None), Manner(style, strict=strict), Chance(seed)).parts
 
 
 class Nothing(Givens):
@@ -66,6 +68,22 @@ def test_a_student_who_rounds_each_step_is_right():
     assert part.key == (Decimal("54.37"),)
     assert grade(part, [20 * Decimal("2.72")]).credit == 1
     assert grade(part, [Decimal("54.42")]).credit == 0
+
+
+def test_roundings_that_cancel_in_a_sum_are_each_right_alone():
+    (part,) = posed_with_steps(lambda step: [Number("x", "", 10 * (step(5.004) + step(4.996)), places=2)])
+    assert part.accepted == "99.95 to 100.05"
+
+
+def test_roundings_that_cancel_in_a_difference_of_earlier_answers_are_each_right_alone():
+    def parts(step):
+        a, b = step(15.004), step(5.004)
+        follows = Follows("a", "b", by=lambda a, b: 10 * (a - b))
+        earlier = [Number("a", "", a, places=2), Number("b", "", b, places=2)]
+        return [*earlier, Number("x", "", 10 * (a - b), places=2, follows=follows)]
+
+    *_, part = posed_with_steps(parts)
+    assert [grade(part, [Decimal(text)]).credit for text in ("99.9", "99.96", "100.04", "100.1")] == [0, 1, 1, 0]
 
 
 def test_a_student_who_goes_on_from_a_rounded_earlier_answer_is_right():
