@@ -6,7 +6,7 @@ from functools import partial
 from quizgen.export.interface import File, Run
 from quizgen.export.lms import fields, formulas, wording
 from quizgen.export.lms.blanks import WHOLE_NUMBERS, bracketed
-from quizgen.export.lms.changes import NO_INSTRUCTIONS, CannotCarry, Note, converted
+from quizgen.export.lms.converting import CannotCarry, Note, converted, note_instructions
 from quizgen.export.lms.narrowing import Room, is_one_number, narrowed
 from quizgen.export.lms.pictures import figures_in
 from quizgen.export.lms.pools import Entry, Pool, file_stem, pools_of
@@ -31,8 +31,7 @@ def files(quiz: Quiz, run: Run) -> Iterator[File]:
     run.notices.append(
         "Blackboard: The upload has no place for marks, titles, feedback or solutions. Set marks and part marks in the test."
     )
-    if quiz.form.instructions:
-        run.notices.append(f"Blackboard: {NO_INSTRUCTIONS}")
+    note_instructions("Blackboard", quiz, run)
     for name, upload in uploads.items():
         for number, start in enumerate(range(0, len(upload), MOST_LINES), 1):
             part = f"-part-{number}" * (len(upload) > MOST_LINES)

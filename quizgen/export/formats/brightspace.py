@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from quizgen.export.interface import File, Run
 from quizgen.export.lms import fields, formulas, wording
-from quizgen.export.lms.changes import NO_INSTRUCTIONS, CannotCarry, Note, converted
+from quizgen.export.lms.converting import CannotCarry, Note, converted, note_instructions
 from quizgen.export.lms.narrowing import Room, narrowed
 from quizgen.export.lms.package import Package
 from quizgen.export.lms.pictures import figures_in, file_name, pictures
-from quizgen.export.lms.pools import Entry, Pool, file_stem, one_line, pools_of
+from quizgen.export.lms.pools import Entry, Pool, file_stem, pools_of
+from quizgen.export.lms.strings import one_line
 from quizgen.export.lms.writer import INLINE, Writer
 from quizgen.export.text import plain_text
 from quizgen.questions.posed import ChoicePart, SequencePart, WrittenPart
@@ -33,8 +34,7 @@ def files(quiz: Quiz, run: Run) -> Iterator[File]:
         for rows, figures in made:
             table.writerows(row + [""] * (COLUMNS - len(row)) for row in [*rows, []])
             package.files(_FOLDER, figures)
-    if quiz.form.instructions:
-        run.notices.append(f"Brightspace: {NO_INSTRUCTIONS}")
+    note_instructions("Brightspace", quiz, run)
     yield File(f"{stem}.csv", text.getvalue().encode())
     if package.names:
         run.notices.append("Brightspace: The CSV cannot hold figures. First unzip them in the course's Manage Files.")

@@ -5,11 +5,11 @@ from xml.etree.ElementTree import Element
 
 from quizgen.export.interface import File, Run
 from quizgen.export.lms import canvas_items, formulas
-from quizgen.export.lms.changes import Note, converted
+from quizgen.export.lms.converting import Note, converted
 from quizgen.export.lms.narrowing import Room, narrowed
 from quizgen.export.lms.package import Package, add, around, manifest, resource, serialised
 from quizgen.export.lms.pictures import pictures
-from quizgen.export.lms.pools import Entry, Pool, file_stem, one_line, pools_of, quiz_id
+from quizgen.export.lms.pools import Entry, Pool, file_stem, pools_of, quiz_id, quiz_title
 from quizgen.export.lms.writer import INLINE, Writer
 from quizgen.quizzes.banks import is_varied
 from quizgen.quizzes.quiz import Quiz
@@ -40,7 +40,7 @@ def files(quiz: Quiz, run: Run) -> Iterator[File]:
             yield from around(group, group, items(made))
 
     root = Element("questestinterop", xmlns="http://www.imsglobal.org/xsd/ims_qtiasiv1p2")
-    section = add(add(root, "assessment", ident=id, title=_title(quiz)), "section", ident="root_section")
+    section = add(add(root, "assessment", ident=id, title=quiz_title(quiz)), "section", ident="root_section")
     package = Package()
     package.document(f"{id}/{id}.xml", around(root, section, groups()))
     package.document(f"{id}/assessment_meta.xml", [serialised(_settings(quiz, id, carried, writer))])
@@ -52,10 +52,6 @@ def files(quiz: Quiz, run: Run) -> Iterator[File]:
             "Set it to 'Only available with link', or students can browse them."
         )
     yield File(f"{file_stem('canvas', quiz, run, cumulative=True)}.zip", package.content())
-
-
-def _title(quiz: Quiz) -> str:
-    return one_line(quiz.form.title) or "Quiz"
 
 
 def _group(pool: Pool, id: str) -> Element:
@@ -70,7 +66,7 @@ def _settings(quiz: Quiz, id: str, pools: Sequence[Pool], writer: Writer) -> Ele
     """It arrives unpublished. An exam keeps its solutions back, since others may not have sat it yet."""
     practice = quiz.kind == "worksheet" or is_varied(quiz)
     settings = {
-        "title": _title(quiz),
+        "title": quiz_title(quiz),
         "description": writer.paragraphs(quiz.form.instructions),
         "quiz_type": "assignment",
         "points_possible": f"{sum(pool.points for pool in pools):f}",

@@ -11,10 +11,11 @@ from msgspec.structs import replace
 
 from quizgen.export.interface import File, Run
 from quizgen.export.lms import cloze, fields, formulas, wording
-from quizgen.export.lms.changes import NO_INSTRUCTIONS, PER_POSITION, Note, converted
+from quizgen.export.lms.converting import PER_POSITION, Note, converted, note_instructions
 from quizgen.export.lms.package import DECLARATION, add, around, serialised
 from quizgen.export.lms.pictures import pictures
-from quizgen.export.lms.pools import Asked, Entry, Pool, file_stem, one_line, pools_of
+from quizgen.export.lms.pools import Asked, Entry, Pool, file_stem, pools_of
+from quizgen.export.lms.strings import one_line
 from quizgen.export.lms.writer import INLINE, Writer
 from quizgen.questions.blocks import Block
 from quizgen.questions.posed import ChoicePart, NumericPart, SequencePart, WrittenPart
@@ -43,8 +44,7 @@ def files(quiz: Quiz, run: Run) -> Iterator[File]:
         spool.writelines(around(root, root, everything()))
         spool.seek(0)
         content = spool.read()
-    if quiz.form.instructions:
-        run.notices.append(f"Moodle: {NO_INSTRUCTIONS}")
+    note_instructions("Moodle", quiz, run)
     yield File(f"{file_stem('moodle', quiz, run)}.xml", content)
 
 

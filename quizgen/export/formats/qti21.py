@@ -6,10 +6,10 @@ from xml.etree.ElementTree import Element
 
 from quizgen.export.interface import File, Run
 from quizgen.export.lms import formulas, qti_items
-from quizgen.export.lms.changes import Note, converted
+from quizgen.export.lms.converting import Note, converted
 from quizgen.export.lms.package import Package, add, manifest, resource, serialised
 from quizgen.export.lms.pictures import pictures
-from quizgen.export.lms.pools import Entry, Pool, file_stem, one_line, pools_of, quiz_id
+from quizgen.export.lms.pools import Entry, Pool, file_stem, pools_of, quiz_id, quiz_title
 from quizgen.export.lms.writer import CLASSES, STYLES, Writer
 from quizgen.quizzes.quiz import Quiz
 
@@ -43,7 +43,7 @@ def files(quiz: Quiz, run: Run) -> Iterator[File]:
 
 
 def _test(quiz: Quiz, id: str, sections: Mapping[Pool, Sequence[str]], writer: Writer) -> Element:
-    title = one_line(quiz.form.title) or "Quiz"
+    title = quiz_title(quiz)
     test = Element("assessmentTest", xmlns=qti_items.NAMESPACE, identifier=id, title=title)
     qti_items.declare_scores(test, sum((pool.points for pool in sections), Decimal(0)))
     part = add(test, "testPart", identifier="part", navigationMode="nonlinear", submissionMode="individual")

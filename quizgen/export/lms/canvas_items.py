@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from quizgen.export.lms import canvas_moulds as moulds
 from quizgen.export.lms import fields, wording
 from quizgen.export.lms.blanks import WHOLE_NUMBERS, bracketed
-from quizgen.export.lms.changes import CannotCarry, Note
+from quizgen.export.lms.converting import CannotCarry, Note
 from quizgen.export.lms.narrowing import is_one_number
 from quizgen.export.lms.pools import Entry
 from quizgen.export.lms.writer import Writer
@@ -61,6 +61,7 @@ def _scaled(part: NumericPart, note: Note) -> NumericPart:
         part,
         prompt=f"{asked(part)} **Multiply your answer by $10^{{{power}}}$, and enter the result.**",
         precision="",
+        long_decimals=False,
         key=scaled(part.key),
         tolerance=scaled(part.tolerance),
         mistakes=tuple(Mistake(scaled(each.answer), each.diagnoses) for each in part.mistakes),

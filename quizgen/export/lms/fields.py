@@ -7,7 +7,7 @@ from string import ascii_uppercase as LETTERS
 
 from msgspec.structs import replace
 
-from quizgen.export.lms.pools import one_line
+from quizgen.export.lms.strings import one_line
 from quizgen.export.lms.writer import Writer
 from quizgen.export.text import plain_text
 from quizgen.questions.numbers import last_place

@@ -1,7 +1,6 @@
 """Formulas in the two forms that an LMS shows by itself: LaTeX for its MathJax, and MathML."""
 
 from copy import deepcopy
-from functools import lru_cache
 from html import escape
 from xml.etree.ElementTree import Element, SubElement, tostring
 
@@ -16,7 +15,6 @@ def latex(formula: str, display: bool) -> str:
     return rf"\({text}\)"
 
 
-@lru_cache(maxsize=4096)
 def mathml(formula: str, display: bool) -> str:
     """MathML 2, which is the version in QTI 2.1's schema. There, only `mstyle` takes `displaystyle`."""
     from quizgen.export.maths import parse

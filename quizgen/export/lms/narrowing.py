@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from msgspec.structs import replace
 
-from quizgen.export.lms.changes import PER_POSITION, CannotCarry, Note
+from quizgen.export.lms.converting import PER_POSITION, CannotCarry, Note
 from quizgen.export.lms.fields import of_fixed_length
 from quizgen.export.lms.pools import Asked, Entry, Pool, is_whole
 from quizgen.questions.chance import Chance

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import chain
 
-from quizgen.export.lms.pools import digest
+from quizgen.export.lms.strings import digest
 from quizgen.questions.blocks import Block, Figure, Row
 from quizgen.questions.errors import QuizgenError
 

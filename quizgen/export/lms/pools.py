@@ -1,6 +1,5 @@
 """A quiz as an LMS sees it: for each slot, a pool of distinct variants from which one is drawn."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -12,12 +11,10 @@ from msgspec import Struct, json
 from msgspec.structs import replace
 
 from quizgen.export.interface import Run
+from quizgen.export.lms.strings import digest, one_line
 from quizgen.questions.blocks import Block, literal
 from quizgen.questions.posed import NumericPart, Part
 from quizgen.quizzes.quiz import Item, Paper, Quiz, Slot
-
-# XML 1.0 has no way to write these, and one of them makes an importer refuse the whole file.
-UNWRITABLE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 class Asked(Struct, frozen=True):
@@ -80,10 +77,6 @@ class Pool:
 
 def is_whole(part: Part) -> bool:
     return isinstance(part, NumericPart) and not part.precision and all(cell == int(cell) for cell in part.key)
-
-
-def one_line(text: str) -> str:
-    return " ".join(UNWRITABLE.sub("", text).split())
 
 
 def pools_of(quiz: Quiz, run: Run, *, cumulative: bool = False) -> list[Pool]:
@@ -154,14 +147,13 @@ def entries_of(pool: Pool, which: slice, quiz: Quiz, run: Run) -> Iterator[Entry
         )
 
 
+def quiz_title(quiz: Quiz) -> str:
+    return one_line(quiz.form.title) or "Quiz"
+
+
 def quiz_id(quiz: Quiz, run: Run, pools: Sequence[Pool]) -> str:
     """The identifier of a whole quiz, which changes with any of its questions."""
     content = blake2b(json.encode((quiz.form, run.solutions is False)))
     for pool in pools:
         content.update(json.encode([(item.variant.question, item.part_points) for _, item in pool.variants]))
     return digest(content.digest())
-
-
-def digest(content: bytes) -> str:
-    """It starts with a letter and holds only letters, digits and `_`, which every LMS keeps as they are."""
-    return f"qg_{blake2b(content, digest_size=10).hexdigest()}"

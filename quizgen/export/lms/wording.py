@@ -65,7 +65,9 @@ def _key(part: Part, writer: Writer) -> str:
 def _answer(part: NumericPart | ChoicePart | SequencePart, answer: Any, writer: Writer) -> str:
     """In words and not by letter, since an LMS may shuffle the options."""
     if isinstance(part, NumericPart):
-        return writer.inline(part.markdown(answer)) if part.kind == "grid" else part.markdown(answer)
+        return (
+            writer.grid(part.rows([f"{cell:f}" for cell in answer])) if part.kind == "grid" else part.markdown(answer)
+        )
     if isinstance(part, ChoicePart):
         return "; ".join(writer.inline(part.options[index]) for index in answer)
     items = [writer.inline(part.items[index]) for index in answer if part.items[index] != NO_MORE]

@@ -7,7 +7,7 @@ from html import escape
 
 from quizgen.export import markup
 from quizgen.export.lms.pictures import PIXELS_PER_POINT, file_name
-from quizgen.export.lms.pools import UNWRITABLE, one_line
+from quizgen.export.lms.strings import UNWRITABLE, one_line
 from quizgen.questions.blocks import Block, Figure, Matrix, Row, Table, bmatrix
 
 _CELL = "border:1px solid #888;padding:4px 10px;text-align:center"
@@ -46,8 +46,9 @@ class Writer:
         folder: str | None = None,
         guard: Callable[[str], str] = str,
     ) -> None:
-        self._maths, self._looks, self._folder, self._guard = maths, looks, folder, guard
-        # Prompts, diagnoses and table cells recur in most variants.
+        self._looks, self._folder, self._guard = looks, folder, guard
+        # Prompts, diagnoses, short formulas and table cells recur in most variants.
+        self._maths = lru_cache(maxsize=4096)(maths)
         self.inline = lru_cache(maxsize=4096)(lambda text: self._written(markup.inline, text))
         self.paragraphs = lru_cache(maxsize=1024)(lambda text: self._written(markup.paragraphs, text))
         self._pixel = lru_cache(maxsize=1024)(self._cell)
@@ -65,6 +66,11 @@ class Writer:
     def _as_text(self, html: str) -> str:
         """MathJax finds its delimiters after entities are decoded, but never across an element."""
         return self._guard(_DELIMITER.sub(r"<span>\g<0></span>", html) if "\\" in html or "$" in html else html)
+
+    def grid(self, rows: Iterable[Iterable[str]], before: str = "") -> str:
+        """A bracketed matrix within a line. Its cells, and what comes before it, are LaTeX."""
+        latex = before + bmatrix(rows)
+        return self._maths(latex if latex.isprintable() else UNWRITABLE.sub("", latex), False)
 
     def blocks(self, blocks: Iterable[Block]) -> str:
         return "".join([self.paragraphs(block) if isinstance(block, str) else self._block(block) for block in blocks])
@@ -92,7 +98,7 @@ class Writer:
         name = f"{matrix.name} = " if matrix.name else ""
         if not matrix.pixels:
             cells = [[cell or r"\," for cell in row] for row in matrix.rows]
-            return f"<p>{self._maths(name + bmatrix(cells), False)}</p>"
+            return f"<p>{self.grid(cells, name)}</p>"
         rows = [
             "".join([self._pixel(text, (down, across) in matrix.shaded) for across, text in enumerate(row)])
             for down, row in enumerate(matrix.rows)

@@ -19,7 +19,6 @@ Convert = Callable[[Pool, Entry, Note], T]
 """It may run in another process, so it keeps nothing from one question to the next."""
 
 PER_POSITION = "A sequence is answered position by position, and earns part marks that the paper does not give."
-NO_INSTRUCTIONS = "The file has no place for the quiz's instructions. Paste them into the quiz's description."
 _BATCH = 50
 _SHIFT = 1_700
 _MOST_NAMED = 20
@@ -55,6 +54,14 @@ def converted(
     if not carried:
         raise QuizgenError(f"{system} can take none of these questions. {' '.join(sentences)} Choose another format.")
     run.notices += [f"{system}: {sentence}" for sentence in sentences]
+
+
+def note_instructions(system: str, quiz: Quiz, run: Run) -> None:
+    """For a file of loose questions."""
+    if quiz.form.instructions:
+        run.notices.append(
+            f"{system}: The file has no place for the quiz's instructions. Paste them into the quiz's description."
+        )
 
 
 def _in_shifts(tasks: Sequence[Callable[[], T]], questions: int, run: Run) -> Iterator[T]:
