@@ -144,7 +144,12 @@ def record_responses(
                         raise QuizgenError(f"The points for {label} cannot be '{text[:20]}': {why}.") from None
                     text += "" if text[-1].isalpha() else " pts"
                 submission.entries.append((place, Entry(text, source, award=award)))
-        return _save(connection, book, [_taken(book, submission, replace, lookup(templates, book.quiz))], [])
+        taken = _taken(book, submission, replace, lookup(templates, book.quiz))
+        marked = _save(connection, book, [taken], [])
+        if submission.new_script().student and taken.key not in book.scripts:  # they may have one on another version
+            everybody = marking.load(connection, code, whole=True)
+            refuse_doubles(everybody.blank_scripts(), everybody.covers, {taken.key: taken.origin})
+    return marked
 
 
 def marks(code: str, *, db: str | Path | None = None) -> ClassMarks:

@@ -1,6 +1,6 @@
 """The sheet to fill in, the report, feedback sheets and gradebooks.
 
-Each comes in two forms: one writes to a folder, and the one that ends in `_file` returns the content.
+A function whose name ends in `_file` returns the content, and the others write it.
 """
 
 from collections.abc import Iterable, Sequence
@@ -81,23 +81,6 @@ def report(
     return Reported(made.quiz, made.folder, made.files, made.notices, figures)
 
 
-def feedback_file(
-    code: str,
-    format: str = "html",
-    *,
-    student: str | None = None,
-    db: str | Path | None = None,
-    printer: Printer | None = None,
-) -> File:
-    """One student's feedback sheet, by their paper's code, or by their id or name."""
-    (format,), marks = _checked(format, PAGE_FORMATS), _for_feedback(code, student, db)
-    if len(marks.papers) > 1:
-        raise QuizgenError(
-            "That is the code of several students' answers. Name one student, or give their paper's code."
-        )
-    return next(feedback_documents(marks, format, Run(printer or Printer())))
-
-
 def feedback(
     code: str,
     formats: str | Sequence[str] = "pdf",
@@ -109,18 +92,11 @@ def feedback(
     progress: Progress = no_progress,
 ) -> Made:
     """Write a feedback sheet for each student of a quiz, or of one paper."""
-    names, marks = _checked(formats, PAGE_FORMATS), _for_feedback(code, student, db)
+    names, marks = _checked(formats, PAGE_FORMATS), _marked(code, db, whole=False)
+    if student is not None:
+        marks = ClassMarks(marks.quiz, [find_student(marks.papers, student)], [], marks.corrections)
     run = Run(printer or Printer(), progress, notices=marks.cautions())
     return _write(marks, (file for name in names for file in feedback_documents(marks, name, run)), out, run)
-
-
-def gradebook_file(
-    code: str, format: str = "xlsx", *, column: str | None = None, db: str | Path | None = None
-) -> tuple[File, list[str]]:
-    """A gradebook, and the notices that say who is not in it."""
-    (format,), marks = _checked(format, GRADEBOOKS), _marked(code, db)
-    notices = marks.cautions()
-    return gradebook_document(marks, format, column, notices), notices
 
 
 def gradebook(
@@ -157,15 +133,6 @@ def _marked(code: str, db: str | Path | None, *, whole: bool = True) -> ClassMar
             f"No responses to {read_code(code)} are stored yet. Start with: quizgen responses {marks.quiz.code}"
         )
     return marks
-
-
-def _for_feedback(code: str, student: str | None, db: str | Path | None) -> ClassMarks:
-    marks = _marked(code, db, whole=False)
-    return (
-        marks
-        if student is None
-        else ClassMarks(marks.quiz, [find_student(marks.papers, student)], [], marks.corrections)
-    )
 
 
 def _write(marks: ClassMarks, files: Iterable[File], out: str | Path | None, run: Run) -> Made:

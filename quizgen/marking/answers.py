@@ -27,6 +27,7 @@ _DATE = re.compile(
     r"\d{1,4}([-/])\d{1,2}\1\d{1,4}(?:[ t].*)?|(?!0\.)\d\d?\.\d\d?\.(?:\d\d|\d{4})?|0\d[-/]\d+|\d\d?[-/]0\d|\d\d?-(?:\d\d?|\d{4})"
     r"|(?:\d\d?[-./ ]*)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}[-./, \d]*|.*\d:\d\d.*"
 )
+_BETWEEN_NUMBERS = re.compile(r"(?<=[\d.,])\s+(?=[.,]?\d)(?!\d{3}(?!\d))")  # but not within 1 024
 _A_DATE = "it looks like a date or a time, which a spreadsheet may have made of the answer"
 
 
@@ -84,7 +85,9 @@ def as_text(part: Part, value: Typed) -> str:
 
     def box(cell: Typed) -> str:
         text = "" if cell is None else str(cell).strip()
-        return ("".join(text.split()) if isinstance(part, NumericPart) else text) or "_"
+        if isinstance(part, NumericPart):  # a space would end the box's number, and without any, 1 1/2 would be 11/2
+            text = "".join(_BETWEEN_NUMBERS.sub("_", text).split())
+        return text or "_"
 
     rows = [" ".join(map(box, row)) if isinstance(row, list | tuple) else box(row) for row in value]
     if part.kind == "choices":

@@ -1,7 +1,7 @@
 """Follow-through: what a part's key becomes when a student's own earlier answers are carried into it."""
 
 import dataclasses
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 from msgspec.structs import replace
 
 from quizgen.marking.answers import Closed, Reading
+from quizgen.marking.options import picked, picks_of
 from quizgen.marking.typed_picks import NOTHING
 from quizgen.questions.errors import QuizgenError, Rejected
-from quizgen.questions.posed import ChoicePart, NumericPart, Picks, SequencePart, Variant, WrittenPart
+from quizgen.questions.posed import NumericPart, Variant, WrittenPart
 from quizgen.questions.question import Answer, Numeric
 from quizgen.questions.ranges import cells_of, settle_numeric
 
@@ -28,19 +29,6 @@ _WILDEST = 10**7
 
 class CannotFollow(Exception):
     """A person must decide. The message says why, as the end of a sentence."""
-
-
-def texts_of(part: ChoicePart | SequencePart) -> tuple[str, ...]:
-    return part.options if isinstance(part, ChoicePart) else part.items
-
-
-def picks_of(part: ChoicePart | SequencePart, value: str | Sequence[str]) -> Picks | None:
-    """Where these texts stand on the paper; None if one is not on it."""
-    texts, chosen = texts_of(part), [value] if isinstance(value, str) else list(value)
-    if any(text not in texts for text in chosen):
-        return None
-    indices = map(texts.index, chosen)
-    return tuple(sorted(indices) if isinstance(part, ChoicePart) else indices)
 
 
 class Follower:
@@ -106,7 +94,7 @@ class Follower:
             return in_form_of(declared, [int(cell) if cell.denominator == 1 else cell for cell in cells])
         if NOTHING in reading:
             raise ValueError
-        texts = [texts_of(printed)[int(pick or 0)] for pick in reading]
+        texts = picked(printed, reading)
         return texts[0] if printed.kind == "choice" else texts
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import atan, cos, fsum, pi, sin, sqrt
-from statistics import correlation, fmean
+from statistics import correlation, fmean, linear_regression
 
 _NO_SPREAD = 1e-12
 
@@ -50,6 +50,5 @@ def difference_p(group: Sequence[float], others: Sequence[float]) -> float:
 
 def residuals(xs: Sequence[float], ys: Sequence[float]) -> list[float]:
     """What is left of each y after its least-squares line on x."""
-    slope = r * sqrt(variance(ys) / variance(xs)) if (r := pearson(xs, ys)) else 0.0
-    mean_x, mean_y = fmean(xs), fmean(ys)
-    return [y - mean_y - slope * (x - mean_x) for x, y in zip(xs, ys)]
+    slope, intercept = linear_regression(xs, ys) if variance(xs) > _NO_SPREAD else (0.0, fmean(ys))
+    return [y - slope * x - intercept for x, y in zip(xs, ys)]

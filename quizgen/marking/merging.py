@@ -62,7 +62,7 @@ def merge(script: Script, submission: Submission, *, overwrite: bool) -> int:
             for name, old in question.parts.items():
                 if old.rivals:
                     question.parts[name] = _without_rival(old, submission.source)
-    changed = 0
+    changed, outdated = 0, []
     for place, entry in submission.entries:
         question = script.questions.get(place.slot) or script.questions.setdefault(place.slot, Answered())
         old = question.parts.get(place.part.name, NO_RESPONSE)
@@ -72,7 +72,9 @@ def merge(script: Script, submission: Submission, *, overwrite: bool) -> int:
         new_answer, new_award = _text(new.answer) != _text(old.answer), _text(new.award) != _text(old.award)
         changed += new_answer or new_award
         if new_answer or (new_award and "unreadable" in outcomes):
-            question.judged.clear()
+            outdated.append(question)
+    for question in outdated:  # only now, since each entry is weighed by how the stored ones were judged
+        question.judged.clear()
     return changed
 
 

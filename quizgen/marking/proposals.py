@@ -9,14 +9,16 @@ from string import ascii_lowercase
 from quizgen.marking.answers import read_answer
 from quizgen.marking.arithmetic import Unreadable
 from quizgen.marking.corrections import Action, Correction, in_force
-from quizgen.marking.following import Lookup, picks_of, texts_of
+from quizgen.marking.following import Lookup
 from quizgen.marking.labels import read_label
 from quizgen.marking.marks import PaperMarks
+from quizgen.marking.options import picked, picks_of
 from quizgen.marking.rekeying import rekeyed
 from quizgen.marking.scoring import points_for
+from quizgen.marking.typed_picks import NOTHING
 from quizgen.questions.errors import QuizgenError
 from quizgen.questions.grading import share_points, tidy
-from quizgen.questions.posed import NumericPart, Part, WrittenPart
+from quizgen.questions.posed import ChoicePart, NumericPart, Part, SequencePart, Variant, WrittenPart
 from quizgen.quizzes.quiz import Item, Paper, Quiz
 
 MOST_POINTS = 1000
@@ -88,22 +90,15 @@ def accepted_answer(target: Target, papers: Sequence[Paper], model: Paper | None
         reading = read_answer(part, text)
     except Unreadable as why:
         raise QuizgenError(f"'{text[:60]}' cannot be accepted: {why}.") from None
-    answers, shown = dict[str, str](), text
-    for paper, other in asking:
-        theirs = next((each for each in other.variant.question.parts if each.name == part.name), None)
-        same_words = theirs and (other.variant.question.body, theirs.prompt) == (
-            item.variant.question.body,
-            part.prompt,
-        )
-        same_givens = other.variant.fingerprint == item.variant.fingerprint
-        if isinstance(part, NumericPart):
-            answers |= {paper.code: text} if same_givens else {}
-        elif isinstance(theirs, type(part)) and (same_givens or (same_words and part.kind == "choice")):
-            texts = [texts_of(part)[int(pick or 0)] for pick in reading]
-            shown = ", ".join(texts)
-            if stems := getattr(part, "stems", ()):
-                texts = [texts[stems.index(stem)] for stem in getattr(theirs, "stems", ())]
-            answers |= {paper.code: theirs.text(picks)} if (picks := picks_of(theirs, texts)) else {}
+    if isinstance(part, SequencePart) and NOTHING in reading:
+        raise QuizgenError(f"'{text[:60]}' cannot be accepted: it has an empty box.")
+    if isinstance(part, NumericPart):
+        same = [paper.code for paper, other in asking if other.variant.fingerprint == item.variant.fingerprint]
+        answers, shown = dict.fromkeys(same, text), text
+    else:
+        texts = picked(part, reading)
+        found = {paper.code: _relettered(texts, part, item.variant, other.variant) for paper, other in asking}
+        answers, shown = {code: answer for code, answer in found.items() if answer}, ", ".join(texts)
     if model is None and (len(answers) < len(asking) or len(set(answers.values())) > 1):
         raise QuizgenError(
             "This question differs from paper to paper. Give the code of the paper that this answer is for, "
@@ -111,6 +106,20 @@ def accepted_answer(target: Target, papers: Sequence[Paper], model: Paper | None
         )
     where = "every paper" if len(answers) == len(asking) else f"{len(answers)} of {len(asking)} papers"
     return target.entry("accept", f"'{shown}' is accepted too, on {where}", answers=answers)
+
+
+def _relettered(texts: list[str], part: ChoicePart | SequencePart, model: Variant, other: Variant) -> str:
+    """An answer to `part` of `model` as it is typed for `other`. Empty if that asks something else, or lacks the option."""
+    theirs = next((each for each in other.question.parts if each.name == part.name), None)
+    if not isinstance(theirs, type(part)):
+        return ""
+    same_words = (other.question.body, theirs.prompt) == (model.question.body, part.prompt)
+    if other.fingerprint != model.fingerprint and not (same_words and part.kind == "choice"):
+        return ""
+    if isinstance(part, SequencePart) and isinstance(theirs, SequencePart) and part.stems:
+        texts = [texts[part.stems.index(stem)] for stem in theirs.stems]
+    picks = picks_of(theirs, texts)
+    return theirs.text(picks) if picks else ""
 
 
 def accepted_mistake(target: Target, papers: Sequence[Paper], words: str) -> Correction:

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from quizgen.marking.answers import Closed, read_answer
 from quizgen.marking.arithmetic import Unreadable
-from quizgen.marking.following import Lookup, picks_of, texts_of
+from quizgen.marking.following import Lookup
+from quizgen.marking.options import picked, picks_of, texts_of
 from quizgen.questions.errors import QuizgenError
 from quizgen.questions.grading import grade
 from quizgen.questions.posed import ChoicePart, Mistake, NumericPart, Part, Picks, SequencePart, Variant, WrittenPart
@@ -47,7 +48,7 @@ def _on_paper(old: ChoicePart | SequencePart, new: Closed, answer: Any) -> Picks
         return picks_of(old, new.markdown(answer))
     if isinstance(old, ChoicePart) and isinstance(new, SequencePart):
         return picks_of(old, new.text(answer))
-    texts = [texts_of(new)[pick] for pick in answer]
+    texts = picked(new, answer)
     if isinstance(old, SequencePart) and isinstance(new, SequencePart) and old.stems:
         by_stem = dict(zip(new.stems, texts))
         texts = [by_stem.get(stem, "") for stem in old.stems]

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from string import ascii_lowercase
 
-from quizgen.marking.following import texts_of
 from quizgen.marking.inference import correlation_p, difference_p, pearson, residuals
 from quizgen.marking.judging import judge
 from quizgen.marking.marks import PartMark, QuestionMark
+from quizgen.marking.options import picked
 from quizgen.questions.posed import ChoicePart
 
 FEWEST_PAPERS = 10
@@ -66,7 +66,7 @@ def _wrong_answer(mark: PartMark, variant: str) -> list[tuple[str, str]]:
         return [("", name.removesuffix(".")) for name in mark.diagnoses]
     reading = judge(mark.part, mark.answer)[1] or ()
     if isinstance(mark.part, ChoicePart):
-        return [("", ", ".join(sorted(texts_of(mark.part)[int(pick or 0)] for pick in reading)))]
+        return [("", ", ".join(sorted(picked(mark.part, reading))))]
     return [(f"{variant} {[cell if cell is None else float(cell) for cell in reading]}", "not a named mistake")]
 
 

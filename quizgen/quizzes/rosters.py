@@ -9,7 +9,7 @@ from itertools import pairwise
 from quizgen.questions.errors import QuizgenError
 from quizgen.quizzes.blueprint import MOST_VERSIONS
 from quizgen.quizzes.quiz import Student
-from quizgen.quizzes.spreadsheets import MangledCell, NumberCell, Row, column_name, heading_key, read_table
+from quizgen.quizzes.spreadsheets import SAVE_AS, MangledCell, NumberCell, Row, column_name, heading_key, read_table
 
 MOST_ROSTER_BYTES = 10_000_000
 LONGEST_FIELD = 200
@@ -41,6 +41,7 @@ _NOT_STUDENTS = {"pointspossible", "studenttest", "teststudent", "total", "total
 _STAFF = re.compile(r"teacher|instructor|assistant|^ta$|grader|designer|observer|manager|lecturer|tutor", re.I)
 _ID_WRAPPING = re.compile(r"^#|(?<=\d)\.0$")  # Brightspace's prefix, and a whole number saved as a decimal
 _SUFFIX = re.compile(r"(jr|sr|ii|iii|iv|phd)\.?", re.I)
+_MARKUP = re.compile(r"^[%<{]|\0")  # as in a PDF, a web page or RTF
 _ADD_A_HEADER = "Put a header row on top, such as: First name, Last name, Student ID."
 
 
@@ -203,6 +204,8 @@ def _from_list(rows: list[Row], name: str, notices: list[str]) -> dict[int, Stud
         text = " ".join(row.cells).strip().rstrip(",;")
         if text.startswith("#") or text.endswith(":"):
             notices.append(f"{name}, row {row.number} ('{printable(text)[:40]}') was left out: it looks like a note.")
+        elif _MARKUP.search(text):
+            raise QuizgenError(f"{name}, row {row.number} is not a name, so this is no class list. {SAVE_AS}")
         elif sum(map(bool, row.cells)) > 1 or re.search(r"[;|]|,\S|,.*[\d@]|[\d@].*,", text[:LONGEST_FIELD]):
             raise QuizgenError(
                 f"{name}, row {row.number} has several columns, and no heading is known. {_ADD_A_HEADER}"

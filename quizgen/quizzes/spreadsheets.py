@@ -25,7 +25,7 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^>]{0,200}?\br=["\']([A-Z]{1,3})(\d{1,9})["\'][^>/]{0,200}>')
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u2060\u00ad\x1a"))
 _END = "\uffff"
-_SAVE_AS = "Save it as CSV UTF-8 or as xlsx."
+SAVE_AS = "Save it as CSV UTF-8 or as xlsx."
 
 Weigh = Callable[[str], int]
 """How surely a cell is a heading; 0 for one that is not known."""
@@ -109,11 +109,11 @@ def _from_text(content: bytes, name: str, weigh: Weigh, notices: list[str]) -> l
     from charset_normalizer import from_bytes
 
     decoded = from_bytes(content).best()
-    text = str(decoded).translate(_INVISIBLE)
-    if decoded is None or "\0" in text or text.startswith(("%PDF", "{\\rtf", "<")):
-        raise QuizgenError(f"{name} is not a table that quizgen can read. {_SAVE_AS}")
+    if decoded is None:
+        raise QuizgenError(f"{name} is not a table that quizgen can read. {SAVE_AS}")
     if not decoded.encoding.startswith(("utf", "ascii")):
-        notices.append(f"{name} is not Unicode, and was read as {decoded.encoding}. If letters look wrong: {_SAVE_AS}")
+        notices.append(f"{name} is not Unicode, and was read as {decoded.encoding}. If letters look wrong: {SAVE_AS}")
+    text = str(decoded).translate(_INVISIBLE)
 
     def headings(separator: str) -> int:
         try:
@@ -173,7 +173,7 @@ def _from_workbook(content: bytes, name: str, weigh: Weigh, notices: list[str]) 
                 rows = [Row(number, cells) for number, cells in enumerate(trimmed, 1) if cells]
                 sheets |= {about.name: rows} if rows else {}
     except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
-        raise QuizgenError(f"{name} is damaged, has a password, or is not a spreadsheet. {_SAVE_AS}") from None
+        raise QuizgenError(f"{name} is damaged, has a password, or is not a spreadsheet. {SAVE_AS}") from None
     headings = {title: _header(rows, weigh)[0] for title, rows in sheets.items()}
     chosen = max(headings, key=headings.__getitem__, default="")
     if others := [title for title in sheets if title != chosen and 2 * headings[title] >= headings[chosen]]:

@@ -12,6 +12,8 @@ from PIL import Image
 
 import quizgen
 from quizgen import bank
+from quizgen.authoring import Canvas
+from quizgen.export.lms.pictures import pictures
 from tests.lms.checkers import pyslet_score, qti_schema
 from tests.lms.readers import canvas, moodle, qti21
 from tests.lms.readers.model import page, visible
@@ -190,6 +192,16 @@ def test_a_figure_is_drawn_with_its_text_and_described(first, format):
         *page(question.stem).xpath(".//img/@alt"),
         visible(question.stem).split("Figure: ")[-1][:18],
     ]
+
+
+def test_a_figure_in_a_script_that_our_fonts_lack_is_drawn_with_the_systems(monkeypatch):
+    skipped = []
+    monkeypatch.setattr("resvg_py.svg_to_bytes", lambda svg, **options: skipped.append(options["skip_system_fonts"]))
+    for label in ("x₁ − θ ≥ é", "Ось", "محور", "ציר", "अक्ष", "轴"):
+        drawing = Canvas(40, 20)
+        drawing.text((20, 10), label)
+        pictures([drawing.figure("A label")])
+    assert skipped == [True, True, False, False, False, False]
 
 
 def test_blackboard_gets_a_file_for_each_pool_and_none_too_long(awkward):

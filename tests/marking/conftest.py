@@ -10,7 +10,7 @@ import quizgen
 from quizgen.questions.posed import key_text
 
 BOXES = """
-from quizgen.authoring import Choice, Follows, Givens, Grid, Number, Question, template
+from quizgen.authoring import Choice, Follows, Givens, Grid, Matching, Number, Question, template
 
 class Box(Givens):
     side: int
@@ -40,6 +40,12 @@ def table(given: Box) -> Question:
 @template("course/colour", title="A colour", draw=draw)
 def colour(given: Box) -> Question:
     part = Choice("colour", "What colour is grass?", "red" if SLIP else "green", options=["green", "red", "blue", "brown"])
+    return Question(parts=[part], solution=["Look outside."])
+
+@template("course/pairs", title="Three colours", draw=draw)
+def pairs(given: Box) -> Question:
+    colours = ["green", "blue", "white"]
+    part = Matching("pairs", "Which colour?", colours, stems=["grass", "sky", "snow"], options=colours, mixed=True)
     return Question(parts=[part], solution=["Look outside."])
 """
 QUESTIONS = [

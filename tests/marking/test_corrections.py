@@ -66,6 +66,20 @@ def test_an_accepted_option_follows_its_text_from_paper_to_paper(course):
     assert course.scores(marks(quiz.code)) == [9] * 5 + [8]
 
 
+def test_an_accepted_matching_follows_its_pairs_and_has_no_empty_box(course):
+    def answer(paper):
+        (part,) = paper.items[0].variant.question.parts
+        wanted = {"grass": "green", "sky": "white", "snow": "blue"}
+        return part.text(tuple(part.items.index(wanted[stem]) for stem in part.stems))
+
+    quiz = course.make(questions=[{"template": "course/pairs", "points": 3, "given": {"side": 5}}])
+    first = quiz.papers[0]
+    course.mark(quiz, *(course.row(paper, q1=answer(paper)) for paper in quiz.papers))
+    assert [(each.before, each.after) for each in correct(first.code, 1, accept=answer(first)).changes] == [(1, 3)] * 3
+    with pytest.raises(QuizgenError, match="empty box"):
+        correct(first.code, 1, accept="A, _, B")
+
+
 def test_an_accepted_number_holds_only_where_the_givens_are_the_same(course):
     quiz = course.make()
     course.mark(quiz, *(course.row(paper, q1b="0,5") for paper in quiz.papers))

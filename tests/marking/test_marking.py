@@ -292,3 +292,26 @@ def test_what_a_student_typed_is_not_taken_for_a_markers_word_when_the_sheet_com
     (paper,) = again.marks.papers
     assert paper.score == 0 and statuses(paper) == ["unreadable", "blank", "blank", "blank", "written"]
     assert again.changed == 0 or not typed.isprintable()
+
+
+def test_points_for_an_unreadable_answer_and_for_the_one_that_needs_it_come_in_one_file(course):
+    quiz = course.make()
+    row = course.row(quiz.papers[0], q1a="2-Jan", q1b=21)
+    assert statuses(course.mark(quiz, row).marks.papers[0])[:2] == ["unreadable", "referred"]
+    result = course.mark(quiz, row | {"1a": "0 pts", "1b": "2 pts"}).marks
+    assert result.problems == [] and course.scores(result) == [7]
+
+
+def test_values_cannot_give_a_student_a_second_script(course):
+    one, other = course.make(versions=2).papers
+    student = quizgen.Student("Al Lee", "7")
+    record_responses(one.code, {"3": "A"}, source="web", student=student)
+    with pytest.raises(QuizgenError, match="answers on both"):
+        record_responses(other.code, {"3": "A"}, source="web", student=student)
+    assert len(stored()) == 1
+
+
+def test_a_name_in_a_sheet_loses_its_control_characters(course):
+    quiz = course.make(versions=1)
+    (paper,) = course.mark(quiz, course.row(quiz.papers[0]) | {"name": "Al\u202e\x1b Lee"}).marks.papers
+    assert paper.student.name == "Al Lee"

@@ -16,7 +16,7 @@ from quizgen import QuizgenError
 from quizgen.jobs.correcting import correct, corrections
 from quizgen.jobs.deleting import delete
 from quizgen.jobs.marking import marks, record_responses
-from quizgen.jobs.results import feedback, feedback_file, gradebook_file, responses_file
+from quizgen.jobs.results import feedback, gradebook, responses_file
 
 TYPED = "=SUM(<script>)Xylophone"
 
@@ -33,11 +33,11 @@ def quiz(course):
 
 
 def rows(quiz, format, **options):
-    return list(csv.reader(gradebook_file(quiz.code, format, **options)[0].content.decode("utf-8-sig").splitlines()))
+    return list(csv.reader(gradebook(quiz.code, format, **options).files[0].read_text("utf-8-sig").splitlines()))
 
 
 def test_a_feedback_sheet_holds_its_own_student_alone(quiz):
-    html = feedback_file(quiz.papers[1].code).content.decode()
+    html = feedback(quiz.papers[1].code, "html").files[0].read_text("utf-8")
     area = quiz.papers[1].items[0].variant.answers["area"]
     for expected in (
         "8.5 of 12",
@@ -72,12 +72,12 @@ def test_each_lms_gets_its_own_layout_and_ids(quiz):
         ["#0042", "#im42", "11", "#"],
         ["#0107", "#qv7", "8.5", "#"],
     ]
-    file, notices = gradebook_file(quiz.code, "blackboard", column="Boxes |4711")
-    assert file.content.decode().splitlines()[:2] == [
+    made = gradebook(quiz.code, "blackboard", column="Boxes |4711")
+    assert made.files[0].read_text("utf-8").splitlines()[:2] == [
         '\ufeff"Last Name","First Name","Username","Student ID","Boxes |4711"',
         '"Muñoz","Inés","im42","0042","11"',
     ]
-    assert notices == ["Not in the Blackboard file, as they were absent: 1 student."]
+    assert made.notices == ["Not in the Blackboard file, as they were absent: 1 student."]
 
 
 def test_an_unfinished_or_unknown_student_gets_no_lms_score(course):
@@ -88,15 +88,15 @@ def test_an_unfinished_or_unknown_student_gets_no_lms_score(course):
     course.mark(quiz, course.row(quiz.papers[0]), course.row(quiz.papers[1]), course.row(quiz.papers[2], q3="?"))
     header, _, only = rows(quiz, "canvas")
     assert header[-1] == "Final-Grade 2026" and only == ["Al Lee", "", "7", "", "", "9"]
-    notices = " ".join(gradebook_file(quiz.code, "canvas")[1])
+    notices = " ".join(gradebook(quiz.code, "canvas").notices)
     assert "Bo Li" in notices and "Cy Orr" in notices
     with pytest.raises(QuizgenError, match="finds students by username"):
-        gradebook_file(quiz.code, "blackboard")
+        gradebook(quiz.code, "blackboard")
 
 
 def test_workbooks_hold_no_formula_and_no_zero_for_the_absent(quiz):
     record_responses(quiz.papers[0].code, {"3": "=1+1"}, source="web", replace=True)
-    book = gradebook_file(quiz.code)[0].content
+    book = gradebook(quiz.code).files[0].read_bytes()
     for content in (book, responses_file(quiz.code).content):
         archive = zipfile.ZipFile(io.BytesIO(content))
         assert not any(b"<f>" in archive.read(name) for name in archive.namelist())

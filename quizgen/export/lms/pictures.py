@@ -1,5 +1,6 @@
 """Figures as PNG, the one kind of picture that every LMS shows."""
 
+import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import chain
@@ -11,7 +12,8 @@ from quizgen.questions.errors import QuizgenError
 PIXELS_PER_POINT = 1.5
 """A paper's 10.5-point text then matches a browser's 16 pixels."""
 _SHARPNESS = 1.5
-_FIRST_EAST_ASIAN = "\u2e80"
+_OTHER_SCRIPTS = re.compile("[\u0530-\u1cff\u2e80-\U0010ffff]")
+"""Beyond the Latin, Greek, Cyrillic and symbols of quizgen's own fonts."""
 
 
 def figures_in(blocks: Iterable[Block]) -> list[Figure]:
@@ -38,7 +40,7 @@ def _png(figure: Figure) -> bytes:
             background="#fff",  # black lines would vanish on a dark theme
             width=round(figure.width * PIXELS_PER_POINT * _SHARPNESS),
             dpi=72,
-            skip_system_fonts=max(figure.svg) < _FIRST_EAST_ASIAN,  # reading them all takes longer than drawing
+            skip_system_fonts=not _OTHER_SCRIPTS.search(figure.svg),  # reading them all takes longer than drawing
             font_files=_fonts(),
             font_family="Source Sans Pro",
             sans_serif_family="Source Sans Pro",

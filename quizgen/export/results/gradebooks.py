@@ -5,15 +5,17 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 
 from quizgen.export.interface import File
-from quizgen.export.results.grids import Cell, Grid, csv_bytes, xlsx_bytes
+from quizgen.export.results.grids import Rows, csv_bytes, xlsx_bytes
+from quizgen.export.results.workbook import workbook
 from quizgen.marking.marks import ClassMarks, PaperMarks, who
 from quizgen.questions.errors import QuizgenError
 from quizgen.questions.numbers import plural
 from quizgen.quizzes.quiz import Student
 
-Rows = list[list[Cell]]
 Scored = Sequence[tuple[dict[str, str], Decimal]]
 """Each student's identifiers, with their "name", and their score."""
+
+_MOODLE_HEADINGS = {"name": "Full name", "student_id": "ID number", "email": "Email address", "username": "Username"}
 
 
 def _canvas(scored: Scored, column: str, out_of: Decimal) -> Rows:
@@ -28,8 +30,7 @@ def _canvas(scored: Scored, column: str, out_of: Decimal) -> Rows:
 
 
 def _moodle(scored: Scored, column: str, out_of: Decimal) -> Rows:
-    headings = {"name": "Full name", "student_id": "ID number", "email": "Email address", "username": "Username"}
-    return _with_known(headings, scored, column)
+    return _with_known(_MOODLE_HEADINGS, scored, column)
 
 
 def _blackboard(scored: Scored, column: str, out_of: Decimal) -> Rows:
@@ -69,7 +70,7 @@ def gradebook_document(marks: ClassMarks, format: str, column: str | None, notic
     """An LMS file has final scores only. It has no row for anybody else, so it cannot blank a grade that is there."""
     code, system = marks.quiz.code, format.capitalize()
     if format == "xlsx":
-        return File(f"keys/gradebook-{code}.xlsx", xlsx_bytes(_workbook(marks), marks.quiz.created))
+        return File(f"keys/gradebook-{code}.xlsx", xlsx_bytes(workbook(marks), marks.quiz.created))
     write, keys = _SYSTEMS[format]
     final = [each for each in marks.papers if not each.waiting]
     if not final:
@@ -92,8 +93,7 @@ def gradebook_document(marks: ClassMarks, format: str, column: str | None, notic
     if marks.absent:
         notices.append(f"Not in the {system} file, as they were absent: {plural(len(marks.absent), 'student')}.")
     if format == "moodle":
-        field = {"student_id": "ID number", "email": "Email address", "username": "Username"}[keys[0]]
-        notices.append(f"In Moodle's import, identify users by '{field}'.")
+        notices.append(f"In Moodle's import, identify users by '{_MOODLE_HEADINGS[keys[0]]}'.")
     if format == "blackboard" and "|" not in (column or ""):
         notices.append(
             "Blackboard will put these scores in a new text column worth 0 points. To fill a column of your own, "
@@ -120,64 +120,3 @@ def _title(marks: ClassMarks) -> str:
     """Canvas reads (123) as an assignment's id and passes over a "Final Score". Blackboard reads what follows a bar."""
     title = re.sub(r"\((\d+)\)", r"\1", " ".join(marks.quiz.form.title.replace("|", " ").split()))
     return re.sub(r"(Current|Final) (Score|Points|Grade)", r"\1-\2", title)
-
-
-def _workbook(marks: ClassMarks) -> list[Grid]:
-    slots = marks.quiz.slots
-    lines: list[tuple[int, list[Cell]]] = []
-    answers: Rows = [["Paper", "Name", "ID", "Question", "Part as printed", "Response", "Status", "Points", "Out of"]]
-    numbers = {slot.id: number for number, slot in enumerate(slots, 1)}
-    for each in marks.papers:
-        by_slot = {question.item.slot: question for question in each.questions}
-        points: list[Cell] = ["" if by_slot[slot.id].waiting else by_slot[slot.id].points for slot in slots]
-        total: list[Cell] = (
-            ["", each.out_of, f"{each.waiting} waiting"] if each.waiting else [each.score, each.out_of, "marked"]
-        )
-        person = _person(each.code, each.student)
-        lines.append((each.paper.version, [*person, *total, *points]))
-        answers += [
-            [
-                *person[:3],
-                numbers[question.item.slot],
-                part.label,
-                part.entry.text if part.entry else "",
-                part.status,
-                "" if part.waiting else part.points,
-                part.out_of,
-            ]
-            for question in each.questions
-            for part in question.parts
-        ]
-    lines += [
-        (paper.version, [*_person(paper.code, paper.student), "", "", "absent", *[""] * len(slots)])
-        for paper in marks.absent
-    ]
-    header: list[Cell] = [
-        "Paper",
-        "Name",
-        "ID",
-        "Username",
-        "Email",
-        "Score",
-        "Out of",
-        "Status",
-        *(f"Q{number}" for number in numbers.values()),
-    ]
-    log: Rows = [["No.", "When (UTC)", "What", "Why"]]
-    log += [[each.number, each.created, each.summary, each.reason] for each in marks.corrections]
-    grids = [
-        Grid("Marks", [header, *(row for _, row in sorted(lines, key=lambda line: line[0]))], frozen=3),
-        Grid("Answers", answers),
-    ]
-    return grids + [Grid("Corrections", log)] * bool(marks.corrections)
-
-
-def _person(code: str, student: Student | None) -> list[Cell]:
-    student = student or Student("")
-    return [
-        code,
-        student.name,
-        student.id,
-        student.identifiers.get("username", ""),
-        student.identifiers.get("email", ""),
-    ]

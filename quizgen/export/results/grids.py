@@ -10,6 +10,7 @@ from decimal import Decimal
 
 Cell = str | int | Decimal | None
 """None is a cell that does not apply, and is shaded."""
+Rows = list[list[Cell]]
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
 _NUMBER = re.compile(r"-(\d+(\.\d+)?)?")

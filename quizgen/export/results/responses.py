@@ -24,7 +24,7 @@ _GUIDE = [
 ]
 
 
-def response_rows(marks: ClassMarks) -> list[list[Cell]]:
+def _rows(marks: ClassMarks) -> list[list[Cell]]:
     lines: list[tuple[Paper, Student | None, dict[str, str]]] = [
         (
             each.paper,
@@ -49,7 +49,7 @@ def response_rows(marks: ClassMarks) -> list[list[Cell]]:
 
 
 def responses_sheet(marks: ClassMarks, format: str) -> bytes:
-    rows = response_rows(marks)
+    rows = _rows(marks)
     if format == "csv":
         return csv_bytes(rows)
     return xlsx_bytes(
