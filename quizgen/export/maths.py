@@ -71,7 +71,7 @@ def mathml(latex: str, display: bool = False) -> str:
 
 
 class Line:
-    """A formula as plain text. `pages.typesetting` overrides how letters, scripts and stacked pieces look."""
+    """A formula as plain text. `pages.print_medium` overrides how letters, scripts and stacked pieces look."""
 
     gap = space = thin = " "
 

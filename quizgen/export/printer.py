@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 MOST_WORKERS = 8
+_TASKS_BETWEEN_SWEEPS = 20
 
 _one_at_a_time = threading.Lock()  # Pango's font map is not safe to share between threads
 
@@ -100,7 +101,7 @@ class Printer:
 def _tidily(task: Callable[[], T]) -> T:
     """A layout is millions of objects that all die together, so collecting once between tasks is quickest and smallest."""
     gc.disable()
-    gc.collect()
+    gc.collect(2 if gc.get_count()[1] >= _TASKS_BETWEEN_SWEEPS else 0)
     return task()
 
 

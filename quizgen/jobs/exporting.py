@@ -112,12 +112,4 @@ class Job:
                 yield from find_format(name)(quiz, self.run)
         if "pdf" in self.formats:
             by_version = {paper.version: paper for paper in (*founders, *quiz.papers)}
-            yield from _printed(replace(quiz, papers=tuple(by_version.values())), self.run)
-
-
-def _printed(quiz: Quiz, run: Run) -> Iterator[File]:
-    """A quiz's only founder is laid out by itself, and stays so when others have joined it."""
-    pdf, alone = find_format("pdf"), {}
-    if quiz.founders == 1 < len(quiz.papers) and run.only is None:
-        alone = {file.path: file for file in pdf(replace(quiz, papers=quiz.papers[:1]), Run(run.printer))}
-    return (alone.get(file.path, file) for file in pdf(quiz, run))
+            yield from find_format("pdf")(replace(quiz, papers=tuple(by_version.values())), self.run)

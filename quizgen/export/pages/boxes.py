@@ -8,23 +8,23 @@ from quizgen.questions.posed import NumericPart, Part, SequencePart, WrittenPart
 _MOST_IN_A_ROW = 8
 
 
-def answer_strip(parts: Sequence[tuple[str, Part]], medium: Medium, word: str) -> str:
-    """All the boxes of one question, each with its part's label."""
-    html, run = "", list[str]()
+def answer_boxes(parts: Sequence[tuple[str, Part]], medium: Medium, word: str) -> list[str]:
+    """All the boxes of one question, each with its part's label, as blocks that a page may end between."""
+    blocks, run = list[str](), list[str]()
     for label, part in parts:
         name = label if len(parts) > 1 else word
         if isinstance(part, WrittenPart):
-            html += (
-                _strip(run) + f"<div class=lines><p>{name * (len(parts) > 1)}</p>{'<p></p>' * (part.lines - 1)}</div>"
-            )
+            *lines, last = [name * (len(parts) > 1), *[""] * (part.lines - 1)]
+            blocks += [*_strip(run), *(f"<p class=writing>{line}</p>" for line in lines)]
+            blocks.append(f"<p class='writing last'>{last}</p>")
             run = []
         else:
             run.append(f"<span class=answer>{name}\u00a0\u00a0{_boxes(part, medium.inline)}</span>")
-    return html + _strip(run)
+    return blocks + _strip(run)
 
 
-def _strip(answers: list[str]) -> str:
-    return f"<div class=answers>{' '.join(answers)}</div>" if answers else ""
+def _strip(answers: list[str]) -> list[str]:
+    return [f"<div class=answers>{' '.join(answers)}</div>"] * bool(answers)
 
 
 def _box(size: str) -> str:

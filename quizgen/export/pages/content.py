@@ -13,22 +13,31 @@ from quizgen.questions.blocks import Block, Figure, Matrix, Row, Table, bmatrix
 from quizgen.questions.posed import ChoicePart, Part, SequencePart, asked
 
 POINTS_PER_EM = 10.5
+SVG_TYPE = "image/svg+xml"
 _SHORT_OPTION = 22
-_ONE_LINE = 84
 _BETWEEN_OPTIONS = "\u2003\u2003 "
 
 
+def data_url(media_type: str, content: bytes) -> str:
+    return f"data:{media_type};base64,{b64encode(content).decode()}"
+
+
 def svg_url(svg: str) -> str:
-    return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
+    return data_url(SVG_TYPE, svg.encode())
 
 
 def minus(text: str) -> str:
     return text.replace("-", "−")
 
 
+def wordy_columns(table: Table) -> list[bool]:
+    """These are set flush left."""
+    return [any(len(cell) > 12 for cell in column) for column in zip(*table.rows or [table.header])]
+
+
 @dataclass(frozen=True)
 class Medium:
-    """A screen, which has MathML. `typesetting.PRINT` overrides what paper needs done another way."""
+    """A screen, which has MathML. `print_medium.PRINT` overrides what paper needs done another way."""
 
     def maths(self, latex: str, display: bool = False) -> str:
         return mathml(latex, display)
@@ -55,18 +64,17 @@ class Medium:
         if isinstance(block, str):
             return markup.paragraphs(block, self.maths)
         members = block.blocks if isinstance(block, Row) else [block]
-        return f"<div class=row>{' '.join(map(self._member, members))}</div>"
+        return f"<div class=row>{' '.join(map(self.member, members))}</div>"
 
-    def _member(self, block: str | Matrix | Table | Figure) -> str:
+    def member(self, block: str | Matrix | Table | Figure) -> str:
+        """One of a row's blocks."""
         match block:
             case str():
                 return f"<div>{self.inline(block)}</div>"
             case Table():
-                rows = [[self.inline(cell) for cell in row] for row in (block.header, *block.rows) if row]
-                wordy = [any(len(cell) > 12 for cell in column) for column in zip(*block.rows or [block.header])]
-                content = self.table(rows, wordy, headed=bool(block.header))
+                content = self.table(self.table_cells(block), wordy_columns(block), headed=bool(block.header))
             case Matrix():
-                content = (f"{self.maths(f'{block.name} =')} " if block.name else "") + self.cells(block)
+                content = self.name(block) + self.cells(block)
             case Figure():
                 size = f"width:{block.width / POINTS_PER_EM:.2f}em"
                 content = f'<img src="{svg_url(block.svg)}" alt="{escape(block.alt)}" style="{size}">'
@@ -74,6 +82,12 @@ class Medium:
             return content
         caption = f"<p class=caption>{self.inline(block.caption)}</p>" if block.caption else ""
         return f"<div>{caption}{content}</div>"
+
+    def name(self, matrix: Matrix) -> str:
+        return f"{self.maths(f'{matrix.name} =')} " if matrix.name else ""
+
+    def table_cells(self, table: Table) -> list[list[str]]:
+        return [[self.inline(cell) for cell in row] for row in (table.header, *table.rows) if row]
 
     def table(self, rows: Sequence[Sequence[str]], flush_left: Sequence[bool], *, headed: bool) -> str:
         html = ""
@@ -83,31 +97,32 @@ class Medium:
             html += f"<tr>{''.join(cells)}</tr>"
         return f"<table class=data>{html}</table>"
 
-    def part(self, part: Part, letter: str, marks: str = "") -> str:
-        """The prompt, and the options or items that go with it."""
+    def part(self, part: Part, letter: str, marks: str = "") -> list[str]:
+        """The prompt, and the options or items that go with it, block by block."""
         lead, *more = asked(part).split("\n\n", 1)
         label = f"({letter})\u2002" if letter else ""
-        html = f"<p{' class=part' * bool(letter)}>{label}{self.inline(lead)}{marks}</p>{self.blocks(more)}"
+        blocks = [f"<p{' class=part' * bool(letter)}>{label}{self.inline(lead)}{marks}</p>{self.blocks(more)}"]
         if isinstance(part, ChoicePart):
-            html += self._listed(LETTERS, part.options)
+            blocks += self._options(part.options)
         elif isinstance(part, SequencePart) and part.stems:
-            numbers = map(str, range(1, len(part.stems) + 1))
-            sides = self._listed(numbers, part.stems, False), self._listed(LETTERS, part.items, False)
+            stems = "".join(self._listed(map(str, range(1, len(part.stems) + 1)), part.stems))
+            items = "".join(self._listed(LETTERS, part.items))
             wider = " left" * (max(map(len, part.stems)) > max(map(len, part.items)))
-            html += f"<div class='sides{wider}'><div>{sides[0]}</div><div>{sides[1]}</div></div>"
+            blocks.append(f"<div class='sides{wider}'><div>{stems}</div><div>{items}</div></div>")
         elif isinstance(part, SequencePart) and part.listed:
-            html += self._listed(LETTERS, part.items)
-        return html
+            blocks += self._options(part.items)
+        return blocks
 
-    def _listed(self, labels: Iterable[str], texts: Sequence[str], may_share_a_line: bool = True) -> str:
-        if may_share_a_line and all("bmatrix" in text or len(plain_text(text)) <= _SHORT_OPTION for text in texts):
-            unbroken = (text if "$" in text else text.replace(" ", "\u00a0") for text in texts)
-            entries = (f"{label}.\u00a0\u00a0{self.inline(text)}" for label, text in zip(labels, unbroken))
-            return f"<p class=options>{_BETWEEN_OPTIONS.join(entries)}</p>"
-        if may_share_a_line and all(len(text) <= _ONE_LINE and "\n" not in text for text in texts):
-            lines = "\n".join(f"{label}.\u2002{self.inline(text)}" for label, text in zip(labels, texts))
-            return f"<p class='options one-each'>{lines}</p>"
-        return "".join(f"<p class=option>{label}.\u2002{self.inline(text)}</p>" for label, text in zip(labels, texts))
+    def _options(self, texts: Sequence[str]) -> list[str]:
+        """Short ones share a line."""
+        if not all("bmatrix" in text or len(plain_text(text)) <= _SHORT_OPTION for text in texts):
+            return self._listed(LETTERS, texts)
+        unbroken = (text if "$" in text else text.replace(" ", "\u00a0") for text in texts)
+        entries = (f"{label}.\u00a0\u00a0{self.inline(text)}" for label, text in zip(LETTERS, unbroken))
+        return [f"<p class=options>{_BETWEEN_OPTIONS.join(entries)}</p>"]
+
+    def _listed(self, labels: Iterable[str], texts: Sequence[str]) -> list[str]:
+        return [f"<p class=option>{label}.\u2002{self.inline(text)}</p>" for label, text in zip(labels, texts)]
 
 
 SCREEN = Medium()

@@ -4,46 +4,43 @@ The longest variants of every slot are measured once. Each paper then gives the 
 variant leaves over is room for working.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from dataclasses import replace as changed
 from functools import partial
-from typing import Any
 
 from msgspec import json
 from msgspec.structs import replace
 
-from quizgen.export.pages.content import SCREEN
-from quizgen.export.pages.paper import LINE, Frame, backdrop_page, boxes_of, front, paper_page, questions, room
+from quizgen.export.pages.composing import Place, composed
+from quizgen.export.pages.paper import LINE, Passage, extra_page, outline_sheet, paper_page, paper_sheet, passages, room
+from quizgen.export.pages.pieces import Galley
 from quizgen.export.pages.print_medium import LARGE_PRINT, PRINT
 from quizgen.export.pages.sheet import Sheet
-from quizgen.export.pages.typesetting import Printed, lay_out, print_sheet, write
+from quizgen.export.pages.typesetting import Printed, print_sheet
 from quizgen.export.printer import Printer
 from quizgen.questions.posed import ChoicePart, SequencePart, asked
-from quizgen.quizzes.quiz import Item, Paper, Quiz
+from quizgen.quizzes.quiz import Form, Item, Paper, Quiz
 
-EM = 14.0
+_EM = 14.0
 """The text size in pixels."""
+_MM = 96 / 25.4
+_PAGES = {"a4": (210 * _MM, 297 * _MM), "letter": (215.9 * _MM, 279.4 * _MM)}
+_MARGINS = 38 * _MM
+"""Above and below the text, as page.css has them."""
 _SAMPLES = 2
-_FEWEST_TO_SHARE = 6
-_PAGES = {"a4": (210, 297), "letter": (215.9, 279.4)}
-_MARGINS = 38
-"""Above and below the text, in mm, as page.css has them."""
-
-_backdrops: dict[str, bytes] = {}
-"""The last one that this process laid out, by its HTML."""
+_SMALLER = (0.95, 0.9, 0.85)
+"""Text that is longer than its slot allows is tried at these sizes."""
 
 
 @dataclass(frozen=True)
 class Layout:
-    """Heights in pixels: of each slot's text and working, of all the rest of it, and of its boxes alone.
+    """Heights in pixels: of each slot's text and working, of all the rest of it, of the headings and of the front.
 
-    `shared` names the slots whose boxes are the same on every version, and so go on the backdrop.
+    `pages` is how many the front and the questions take, in the order that needs most.
     """
 
     work: Mapping[str, float]
-    boxes: Mapping[str, float]
-    shared: Collection[str]
     rest: Mapping[str, float]
     headings: Mapping[int, float]
     front: float
@@ -51,24 +48,79 @@ class Layout:
 
     def breaks(self, quiz: Quiz, paper: Paper) -> list[str]:
         """The slots that start a page."""
-        page = (_PAGES[quiz.form.paper][1] - _MARGINS) * 96 / 25.4 - 0.1
+        page = _text_height(quiz.form)
         sections = {slot.id: slot.section for slot in quiz.slots}
         breaks, section, filled = [], None, page if quiz.form.cover else self.front
         for item in paper.items:
             height = self.work[item.slot] + self.rest[item.slot]
             if sections[item.slot] != section:
                 section = sections[item.slot]
-                height += self.headings.get(section, 0)
+                height += self.headings[section]
             if filled + height > page:
                 breaks.append(item.slot)
                 filled = 0
             filled += height
         return breaks
 
-    def frame(self, quiz: Quiz, paper: Paper) -> Frame:
-        breaks = self.breaks(quiz, paper)
-        backdrop = {slot: self.boxes[slot] for slot in self.shared}
-        return Frame(self.work, breaks, max(0, self.pages - len(breaks) - 1), backdrop=backdrop)
+
+def _text_height(form: Form) -> float:
+    return _PAGES[form.paper][1] - _MARGINS
+
+
+class _Measured:
+    """A paper's passages, laid out but not yet placed."""
+
+    def __init__(self, sheet: Sheet, passages: Sequence[Passage]) -> None:
+        self.sheet, self.passages = sheet, passages
+        self.questions = [each for each in passages if each.slot]
+        blocks = (each.apart(block) for each in passages for block in (*each.blocks, each.end))
+        self.galley = Galley(sheet, blocks, _PAGES[sheet.form.paper])
+
+    def height(self, passage: Passage, blocks: Iterable[str]) -> float:
+        return sum(self.galley.pieces[passage.apart(block)].height for block in blocks)
+
+    def own_layout(self, quiz: Quiz) -> Layout:
+        """What this paper alone needs."""
+        front, height, sections = self.passages[0], self.height, {slot.id: slot.section for slot in quiz.slots}
+        return Layout(
+            work={each.slot: height(each, each.text) + each.room * _EM for each in self.questions},
+            rest={each.slot: height(each, (*each.label, *each.boxes, each.end)) for each in self.questions},
+            headings={sections[each.slot]: height(each, each.heading) for each in reversed(self.questions)},
+            front=height(front, (*front.blocks, front.end)),
+        )
+
+    def too_long(self, layout: Layout) -> set[str]:
+        return {each.slot for each in self.questions if self.height(each, each.text) > layout.work[each.slot] + 0.01}
+
+    def needs_splitting(self) -> bool:
+        """Whether a question's text or any one block is taller than a page."""
+        texts = (self.height(each, (*each.heading, *each.label, *each.text)) for each in self.questions)
+        return max(*texts, *(piece.height for piece in self.galley.pieces.values())) > _text_height(self.sheet.form)
+
+    def printed(self, layout: Layout, breaks: Collection[str]) -> Printed:
+        pages: list[list[Place]] = []
+        filled, bottom = 0.0, _text_height(self.sheet.form) + 0.01
+        for passage in self.passages:
+            if not passage.slot or passage.slot in breaks:
+                pages.append([])
+                filled = 0
+            for blocks, gap in self._stretches(passage, layout):
+                for piece in (self.galley.pieces[passage.apart(block)] for block in blocks):
+                    if filled + piece.height > bottom:
+                        pages.append([])
+                        filled = 0
+                    pages[-1].append((piece, filled))
+                    filled += piece.height
+                filled += gap
+        return composed(self.sheet, self.galley, pages)
+
+    def _stretches(self, passage: Passage, layout: Layout) -> list[tuple[Sequence[str], float]]:
+        """Its blocks, and the gaps after them that bring it to its slot's height."""
+        if not passage.slot:
+            return [(passage.blocks, self.height(passage, [passage.end]))]
+        working = layout.work[passage.slot] - self.height(passage, passage.text)
+        below = layout.rest[passage.slot] - self.height(passage, (*passage.label, *passage.boxes))
+        return [((*passage.heading, *passage.label, *passage.text), working), (passage.boxes, below)]
 
 
 def measure_layout(quiz: Quiz, printer: Printer) -> Layout:
@@ -78,27 +130,19 @@ def measure_layout(quiz: Quiz, printer: Printer) -> Layout:
     for paper in founders:
         for item in paper.items:
             by_slot[item.slot].append(item)
-    longest = [sorted(items, key=_length, reverse=True) for items in by_slot.values()]
+    longest = {slot: sorted(items, key=_length, reverse=True) for slot, items in by_slot.items()}
     rulers = [
-        replace(founders[0], items=tuple(items[rank] for items in longest))
-        for rank in range(min(_SAMPLES, len(founders)))
+        Paper("", 0, tuple(items[rank] for items in longest.values())) for rank in range(min(_SAMPLES, len(founders)))
     ]
     measured = list(printer.run(partial(_measure, replace(quiz, papers=()), ruler) for ruler in rulers))
     # A spare line, for a variant that wraps differently from the measured ones.
-    spare = LINE * EM * (len(founders) > _SAMPLES)
-    work, rest, headings = {}, {}, {}
-    for index, slot in enumerate(quiz.slots):
-        inside = [heights[f"text-{slot.id}"] + heights[f"room-{slot.id}"] for heights in measured]
-        work[slot.id] = max(inside) + spare * (room(longest[index][0]) < LINE and not slot.fixed)
-        opens = index == 0 or quiz.slots[index - 1].section != slot.section
-        heading = headings[slot.section] = measured[0].get(f"section-{slot.section}", 0)
-        rest[slot.id] = max(heights[f"q-{slot.id}"] - used for heights, used in zip(measured, inside)) - heading * opens
-    boxes = {slot: measured[0][f"boxes-{slot}"] for slot in by_slot}
-    worth_sharing = len(founders) >= _FEWEST_TO_SHARE and not any(section.shuffle for section in quiz.form.sections)
-    shared = [
-        slot for slot in by_slot if worth_sharing and len({boxes_of(quiz, item, SCREEN) for item in by_slot[slot]}) == 1
-    ]
-    layout = Layout(work, boxes, shared, rest, headings, measured[0]["front"])
+    spare = LINE * _EM * (len(founders) > _SAMPLES)
+    work = {
+        slot.id: max(each.work[slot.id] for each in measured)
+        + spare * (room(longest[slot.id][0]) < LINE and not slot.fixed)
+        for slot in quiz.slots
+    }
+    layout = changed(measured[0], work=work, rest={slot: max(each.rest[slot] for each in measured) for slot in work})
     return changed(layout, pages=1 + max(len(layout.breaks(quiz, paper)) for paper in founders))
 
 
@@ -118,51 +162,32 @@ def _length(item: Item) -> int:
     return length
 
 
-def _measure(quiz: Quiz, paper: Paper) -> dict[str, float]:
-    body = front(quiz, paper, PRINT) + "".join(questions(quiz, paper, PRINT, None))
-    endless = f"@page {{ size: {_PAGES[quiz.form.paper][0]}mm 1000000mm }}"
-    return _heights(lay_out(Sheet(quiz.form, "", body, style=endless)))
-
-
-def _heights(document: Any) -> dict[str, float]:
-    """By `data-box` name. WeasyPrint has no public way to a box's size, so this walks the tree that it keeps for each page."""
-    heights: dict[str, float] = {}
-    level = [box for page in document.pages for box in page._page_box.children]
-    for _ in range(5):  # html, body, a question, its working, its text
-        for box in level:
-            if box.element is not None and "data-box" in box.element.attrib:
-                heights.setdefault(box.element.get("data-box"), box.margin_height())  # its anonymous boxes come later
-        level = [child for box in level for child in getattr(box, "children", ())]
-    return heights
+def _measure(quiz: Quiz, paper: Paper) -> Layout:
+    return _Measured(outline_sheet(quiz), passages(quiz, paper, PRINT)).own_layout(quiz)
 
 
 def print_paper(quiz: Quiz, paper: Paper, layout: Layout | None) -> Printed:
+    """Without a class's `layout`, each question takes the room that it needs."""
     if paper.student and paper.student.large_print:
         return print_sheet(paper_page(quiz, paper, LARGE_PRINT))
-    if layout is None:
-        return print_sheet(paper_page(quiz, paper, PRINT))
-    frame = layout.frame(quiz, paper)
-    smaller = iter((0.95, 0.9, 0.85, None))
-    while True:
-        sheet = paper_page(quiz, paper, PRINT, frame)
-        document = lay_out(sheet)
-        heights = _heights(document)
-        held = (slot for slot in frame.heights if frame.scales.get(slot, 1))
-        too_tall = [slot for slot in held if heights[f"text-{slot}"] > frame.heights[slot] + 0.01]
-        if not too_tall:
-            break
-        scale = next(smaller, None)
-        scales = {**frame.scales, **dict.fromkeys(too_tall, scale)}
-        frame = changed(frame, scales=scales, backdrop=frame.backdrop if scale else {})
-    printed = write(document, sheet, misfit=None in frame.scales.values() or len(frame.breaks) >= layout.pages)
-    if not frame.backdrop:
-        return printed
+    sheet, whole = paper_sheet(quiz, paper), passages(quiz, paper, PRINT)
+    if layout:  # an order of questions that needs fewer pages than another makes them up with pages for working
+        after = 1 + len(paper.items)
+        whole[after:after] = [extra_page(quiz.form)] * (layout.pages - len(layout.breaks(quiz, paper)) - 1)
+    measured = _Measured(sheet, whole)
+    used = layout or measured.own_layout(quiz)
+    for scale in _SMALLER:
+        if too_long := measured.too_long(used):
+            pairs = zip(whole, measured.passages)
+            measured = _Measured(sheet, [full.shrunk(scale) if full.slot in too_long else last for full, last in pairs])
+    if measured.too_long(used) or measured.needs_splitting():
+        return changed(print_sheet(paper_page(quiz, paper, PRINT)), misfit=bool(layout))
+    breaks = used.breaks(quiz, paper)
+    return changed(measured.printed(used, breaks), misfit=bool(layout) and len(breaks) >= used.pages)
 
-    from quizgen.export.pages.backdrop import backed
 
-    backdrop = backdrop_page(quiz, paper, PRINT, frame, layout.boxes)
-    key = backdrop.html()
-    if key not in _backdrops:
-        _backdrops.clear()
-        _backdrops[key] = print_sheet(backdrop).content
-    return changed(printed, content=backed(printed.content, _backdrops[key]))
+def print_outline(quiz: Quiz, layout: Layout) -> Printed:
+    """The pages with their numbers, marks and boxes, but no name and no question: the blank that Gradescope asks for."""
+    nobodys = Paper("", 0, quiz.papers[0].items)
+    blank = [changed(each, text=()) if each.slot else each for each in passages(quiz, nobodys, PRINT)]
+    return _Measured(outline_sheet(quiz), blank).printed(layout, layout.breaks(quiz, nobodys))

@@ -1,11 +1,11 @@
 """The paper that a student gets. Nothing here reads a key, a solution or the seed."""
 
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from html import escape
 
-from quizgen.export.pages.boxes import answer_strip
+from quizgen.export.pages.boxes import answer_boxes
 from quizgen.export.pages.content import Medium
 from quizgen.export.pages.sheet import Sheet, shortened
 from quizgen.quizzes.quiz import Form, Heading, Item, Paper, Quiz, Student
@@ -16,54 +16,66 @@ _QUESTIONS_ACROSS = 10
 
 
 @dataclass(frozen=True)
-class Frame:
-    """What keeps a paper in step with the other versions. Without one, each question takes the room that it needs.
+class Passage:
+    """The front of a paper, a question, or a page at its back, as blocks of HTML that stand one below another.
 
-    `heights` gives each slot's text and working a height in pixels. `breaks` holds the slots that start a page.
-    `scales` shrinks the text of a slot that would not fit; None lets it take the room that it needs.
-    `backdrop` gives the height of the boxes that are not on the paper itself but on its backdrop, by slot.
+    A question has a `slot`, and `room` for working between its text and its boxes, in em.
     """
 
-    heights: Mapping[str, float]
-    breaks: Collection[str] = ()
-    extra_pages: int = 0
-    scales: Mapping[str, float | None] = field(default_factory=dict)
-    backdrop: Mapping[str, float] = field(default_factory=dict)
+    classes: str
+    text: Sequence[str]
+    slot: str = ""
+    heading: Sequence[str] = ()
+    label: Sequence[str] = ()
+    room: float = 0
+    boxes: Sequence[str] = ()
+
+    @property
+    def blocks(self) -> tuple[str, ...]:
+        return (*self.heading, *self.label, *self.text, *self.boxes)
+
+    @property
+    def end(self) -> str:
+        """A block as tall as the space below the passage."""
+        return f"<div class='end {self.classes}'></div>"
+
+    def html(self) -> str:
+        room = [f"<div style='height:{self.room:g}em'></div>"] * bool(self.room)
+        content = "".join((*self.heading, *self.label, *self.text, *room, *self.boxes))
+        return f"<section class='{self.classes}'>{content}</section>"
+
+    def apart(self, block: str) -> str:
+        """One of its blocks, to be laid out by itself and look as it would among the others."""
+        return f"<div class='apart {self.classes}'>{block}</div>"
+
+    def shrunk(self, scale: float) -> "Passage":
+        return replace(self, text=[f"<div style='font-size:{scale}em'>{block}</div>" for block in self.text])
 
 
-def paper_page(quiz: Quiz, paper: Paper, medium: Medium, frame: Frame | None = None) -> Sheet:
-    form, student, backed = quiz.form, paper.student, bool(frame and frame.backdrop)
-    return Sheet(
-        form,
+def paper_page(quiz: Quiz, paper: Paper, medium: Medium) -> Sheet:
+    """Each question takes the room that it needs."""
+    return replace(paper_sheet(quiz, paper), body="".join(each.html() for each in passages(quiz, paper, medium)))
+
+
+def paper_sheet(quiz: Quiz, paper: Paper) -> Sheet:
+    """What every page of the paper has, without a body."""
+    form, student = quiz.form, paper.student
+    return replace(
+        outline_sheet(quiz),
         title=f"{form.title} ({paper.code})",
-        body=front(quiz, paper, medium, marks_table=not backed)
-        + "".join(questions(quiz, paper, medium, frame))
-        + _back(quiz, medium, frame),
-        top_left=shortened(form.title),
         top_right=f"{form.words['paper']} {paper.code}",
         bottom_left=shortened(f"{student.name}  {student.id}", 64) if student else "",
         classes="large" if student and student.large_print else "",
-        style=_qr_style(paper.code) + "@page { @top-left { content: none } @bottom-right { content: none } }" * backed,
-        tagged=True,
+        style=_qr_style(paper.code),
     )
 
 
-def outline_page(quiz: Quiz, frame: Frame, medium: Medium) -> Sheet:
-    """The pages with their numbers, marks and boxes, but no name and no question: the blank that Gradescope asks for."""
-    body = _blank(quiz, quiz.papers[0], medium, replace(frame, backdrop={})) + _back(quiz, medium, frame)
-    return Sheet(quiz.form, quiz.form.title, body, top_left=shortened(quiz.form.title))
+def outline_sheet(quiz: Quiz) -> Sheet:
+    return Sheet(quiz.form, quiz.form.title, "", top_left=shortened(quiz.form.title), tagged=True)
 
 
-def backdrop_page(quiz: Quiz, paper: Paper, medium: Medium, frame: Frame, boxes: Mapping[str, float]) -> Sheet:
-    """Only the title, page numbers, marks table and boxes that the paper leaves to it. `boxes` has every slot's height of boxes."""
-    others = {slot: height for slot, height in boxes.items() if slot not in frame.backdrop}
-    body = _blank(quiz, paper, medium, replace(frame, backdrop=others, scales={})) + _back(quiz, medium, frame)
-    return Sheet(quiz.form, "", body, top_left=shortened(quiz.form.title), classes="backdrop")
-
-
-def _blank(quiz: Quiz, paper: Paper, medium: Medium, frame: Frame) -> str:
-    nobodys = Paper("", 0, paper.items)
-    return front(quiz, nobodys, medium) + "".join(questions(quiz, nobodys, medium, frame, blank=True))
+def passages(quiz: Quiz, paper: Paper, medium: Medium) -> list[Passage]:
+    return [_front(quiz, paper, medium), *_questions(quiz, paper, medium), *_formula_sheet(quiz, medium)]
 
 
 def _qr_style(code: str) -> str:
@@ -83,7 +95,7 @@ def masthead(form: Form, subtitle: str = "") -> str:
     return f"{logo}{course}<h1>{escape(form.title)}</h1>{f'<p class=facts>{subtitle}</p>' * bool(subtitle)}"
 
 
-def front(quiz: Quiz, paper: Paper, medium: Medium, *, marks_table: bool = True) -> str:
+def _front(quiz: Quiz, paper: Paper, medium: Medium) -> Passage:
     form, words, marked = quiz.form, quiz.form.words, quiz.kind != "worksheet"
     facts = [escape(form.date), escape(form.duration), marks_text(paper.points, form) * marked]
     student = paper.student or Student("")
@@ -94,15 +106,16 @@ def front(quiz: Quiz, paper: Paper, medium: Medium, *, marks_table: bool = True)
     )
     calculator = {True: words["calculator"], False: words["no_calculator"], None: ""}[form.calculator]
     rules = f"{words['boxes']} {calculator}".strip()
-    notes = f"{medium.blocks([form.instructions])}<p>{escape(rules)}</p>"
-    return (
-        f"<div data-box=front class='front{' cover' * form.cover}'>{masthead(form, '  ·  '.join(filter(None, facts)))}"
-        f"<table class=identity role=presentation><tr>{identity}</tr></table><div class=notes>{notes}</div>"
-        f"{_marks_table(paper, form) if form.cover and marked and marks_table else ''}</div>"
-    )
+    blocks = [
+        f"<div class=masthead>{masthead(form, '  ·  '.join(filter(None, facts)))}</div>",
+        f"<table class=identity role=presentation><tr>{identity}</tr></table>",
+        f"<div class=notes>{medium.blocks([form.instructions])}<p>{escape(rules)}</p></div>",
+        *(_marks_tables(paper, form) if form.cover and marked else ()),
+    ]
+    return Passage("front cover" if form.cover else "front", blocks)
 
 
-def _marks_table(paper: Paper, form: Form) -> str:
+def _marks_tables(paper: Paper, form: Form) -> list[str]:
     words = {name: escape(text) for name, text in form.words.items()}
     columns = [(str(number), item.points) for number, item in enumerate(paper.items, 1)]
     tables = []
@@ -116,33 +129,43 @@ def _marks_table(paper: Paper, form: Form) -> str:
             f"<tr><th class=name>{words['marks'].capitalize()}</th>{''.join(f'<td>{points}</td>' for _, points in shown)}</tr>"
             f"<tr class=score><th class=name>{words['score']}</th>{'<td></td>' * len(shown)}</tr></table>"
         )
-    return "".join(tables)
+    return tables
 
 
-def questions(quiz: Quiz, paper: Paper, medium: Medium, frame: Frame | None, blank: bool = False) -> Iterator[str]:
+def _questions(quiz: Quiz, paper: Paper, medium: Medium) -> Iterator[Passage]:
+    form, marked = quiz.form, quiz.kind != "worksheet"
     sections = {slot.id: slot.section for slot in quiz.slots}
     current = None
     for number, item in enumerate(paper.items, 1):
-        section = sections[item.slot]
-        heading = _heading(quiz.form.sections[section], section, medium) if section != current else ""
-        current = section
-        starts_page = " new-page" * bool(frame and item.slot in frame.breaks)
-        question = _question(quiz, number, item, medium, frame, blank)
-        yield f"<section class='question{starts_page}' data-box=q-{item.slot}>{heading}{question}</section>"
+        opens, current = sections[item.slot] != current, sections[item.slot]
+        parts = [(f"({label[1:]})", part) for label, part, _ in item.labelled(0)]
+        yield Passage(
+            "question",
+            _question_blocks(item, medium, marked=marked),
+            item.slot,
+            heading=_heading(form.sections[current], medium) if opens else (),
+            label=[question_label(form, number, item.points if marked else None)],
+            room=room(item),
+            boxes=answer_boxes(parts, medium, escape(form.words["answer"])),
+        )
 
 
-def _heading(heading: Heading, index: int, medium: Medium) -> str:
+def _heading(heading: Heading, medium: Medium) -> list[str]:
     content = f"<h2>{escape(heading.title)}</h2>" * bool(heading.title) + medium.blocks([heading.instructions])
-    return f"<div class=heading data-box=section-{index}>{content}</div>" if content else ""
+    return [f"<div class=heading>{content}</div>"] * bool(content)
 
 
 def question_text(item: Item, medium: Medium, *, marked: bool) -> str:
+    return "".join(_question_blocks(item, medium, marked=marked))
+
+
+def _question_blocks(item: Item, medium: Medium, *, marked: bool) -> list[str]:
     question = item.variant.question
     several = len(question.parts) > 1
-    return medium.blocks(question.body) + "".join(
-        medium.part(part, label[1:], f"\u00a0\u00a0[{points}]" * (several and marked))
-        for label, part, points in item.labelled(0)
-    )
+    blocks = [medium.blocks([block]) for block in question.body]
+    for label, part, points in item.labelled(0):
+        blocks += medium.part(part, label[1:], f"\u00a0\u00a0[{points}]" * (several and marked))
+    return blocks
 
 
 def question_label(form: Form, number: int, points: Decimal | None) -> str:
@@ -152,39 +175,21 @@ def question_label(form: Form, number: int, points: Decimal | None) -> str:
     return f"<h{level} class=number>{number}.</h{level}>{marks}"
 
 
-def _question(quiz: Quiz, number: int, item: Item, medium: Medium, frame: Frame | None, blank: bool) -> str:
-    marked = quiz.kind != "worksheet"
-    text = "\u00a0" if blank else question_text(item, medium, marked=marked)
-    # WeasyPrint shares computed styles only below ancestors with no id and no inline style, so a sibling holds the height.
-    scale, elsewhere = (frame.scales.get(item.slot, 1), frame.backdrop.get(item.slot, 0)) if frame else (None, 0)
-    if frame is None or scale is None:
-        work = f"<div data-box=text-{item.slot}>{text}</div><div data-box=room-{item.slot} style='height:{room(item):g}em'></div>"
-    else:
-        smaller = f" style='font-size:{scale}em'" * (scale != 1)
-        work = f"<div class=overlaid><div data-box=text-{item.slot}{smaller}>{text}</div></div>"
-        work += f"<div style='height:{frame.heights[item.slot] + elsewhere:.3f}px'></div>"
-    label = question_label(quiz.form, number, item.points if marked else None)
-    return label + work + ("" if elsewhere else f"<div data-box=boxes-{item.slot}>{boxes_of(quiz, item, medium)}</div>")
-
-
-def boxes_of(quiz: Quiz, item: Item, medium: Medium) -> str:
-    parts = [(f"({label[1:]})", part) for label, part, _ in item.labelled(0)]
-    return answer_strip(parts, medium, escape(quiz.form.words["answer"]))
-
-
 def room(item: Item) -> float:
     """Empty space above the boxes, in em. The space beside the boxes counts as a line of it."""
     return round(max(item.variant.question.room - 1, 0) * LINE, 2)
 
 
-def _back(quiz: Quiz, medium: Medium, frame: Frame | None) -> str:
-    words = quiz.form.words
-    html = f"<div class=new-page><h2>{escape(words['extra_page'])}</h2></div>" * (frame.extra_pages if frame else 0)
+def extra_page(form: Form) -> Passage:
+    return Passage("new-page", [f"<h2>{escape(form.words['extra_page'])}</h2>"])
+
+
+def _formula_sheet(quiz: Quiz, medium: Medium) -> Iterator[Passage]:
     # Sorted, so that the sheet does not say which question needs which formula.
     formulas = sorted({entry for slot in quiz.slots for entry in slot.formulas.items()})
     if quiz.form.formula_sheet and formulas:
-        rows = "".join(
-            f"<tr><th>{medium.inline(name)}</th><td>{medium.maths(latex)}</td></tr>" for name, latex in formulas
+        rows = (
+            f"<div class=formula><p>{medium.inline(name)}</p><p>{medium.maths(latex)}</p></div>"
+            for name, latex in formulas
         )
-        html += f"<div class=new-page><h2>{escape(words['formulas'])}</h2><table class=formulas>{rows}</table></div>"
-    return html
+        yield Passage("new-page", [f"<h2>{escape(quiz.form.words['formulas'])}</h2>", *rows])

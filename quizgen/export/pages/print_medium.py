@@ -11,9 +11,10 @@ from html import escape
 from xml.etree.ElementTree import Element, fromstring, tostring
 
 from quizgen.export.maths import GROUPS, NO_BREAK, THIN, Line, is_flat, parse, top_level
-from quizgen.export.pages.columns import pieces_within, set_matrix, set_table
-from quizgen.export.pages.content import Medium, svg_url
-from quizgen.questions.blocks import Matrix
+from quizgen.export.pages.content import Medium, minus, svg_url, wordy_columns
+from quizgen.export.pages.grids import Grid, grid_html
+from quizgen.export.pages.lines import text_line
+from quizgen.questions.blocks import Figure, Matrix, Table
 
 _EM = 20
 _SHORT_FORMULA = 16
@@ -108,10 +109,24 @@ class _Print(Medium):
         return f"<span class=display>{_typeset(latex)}</span>" if display else _typeset(latex)
 
     def cells(self, matrix: Matrix) -> str:
-        return set_matrix(matrix) or super().cells(matrix)
+        return grid_html(_matrix_grid(matrix)) or super().cells(matrix)
 
-    def table(self, rows: Sequence[Sequence[str]], flush_left: Sequence[bool], *, headed: bool) -> str:
-        return set_table(rows, flush_left, headed=headed) or super().table(rows, flush_left, headed=headed)
+
+def _matrix_grid(matrix: Matrix, caption: str = "", name: str = "") -> Grid:
+    cells = [[escape(minus(cell)) for cell in row] for row in matrix.rows]
+    return Grid("pixels" if matrix.pixels else "matrix", cells, caption, name, shaded=matrix.shaded)
+
+
+class _UsualPrint(_Print):
+    def member(self, block: str | Matrix | Table | Figure) -> str:
+        if isinstance(block, Matrix):
+            grid = _matrix_grid(block, self.inline(block.caption), self.name(block))
+        elif isinstance(block, Table):
+            cells, caption = self.table_cells(block), self.inline(block.caption)
+            grid = Grid("table", cells, caption, flush_left=wordy_columns(block), headed=bool(block.header))
+        else:
+            return super().member(block)
+        return grid_html(grid) or super().member(block)
 
 
 class _LargePrint(_Print):
@@ -119,8 +134,23 @@ class _LargePrint(_Print):
         """Real tables, which wrap. One that is too wide even so is cut into pieces, each with the first column."""
         return " ".join(
             Medium.table(self, [[row[i] for i in piece] for row in rows], [flush_left[i] for i in piece], headed=headed)
-            for piece in pieces_within(_LARGE_PRINT_WIDTH, rows)
+            for piece in _columns_within(_LARGE_PRINT_WIDTH, rows)
         )
 
 
-PRINT, LARGE_PRINT = _Print(), _LargePrint()
+def _columns_within(room: float, cells: Sequence[Sequence[str]]) -> list[list[int]]:
+    """The columns of each piece of a table that has `room` em across, with every cell wrapped at its spaces."""
+    first, *others = (
+        1.3 + max(line.width if (line := text_line(word)) else 3 for cell in column for word in cell.split(" "))
+        for column in zip(*cells)
+    )
+    pieces, filled = [[0]], first
+    for index, width in enumerate(others, 1):
+        if filled + width > room and len(pieces[-1]) > 1:
+            pieces, filled = [*pieces, [0]], first
+        pieces[-1].append(index)
+        filled += width
+    return pieces
+
+
+PRINT, LARGE_PRINT = _UsualPrint(), _LargePrint()

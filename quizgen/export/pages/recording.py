@@ -1,0 +1,50 @@
+"""What WeasyPrint draws, kept so that it can be painted again in any PDF.
+
+WeasyPrint has no public way to do this, so pyproject.toml holds it to one major version. Its PDFs keep each font's own
+glyph numbers, which is why the operators of one are valid in the next.
+"""
+
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass
+from typing import Any
+
+_fonts: dict[int, Any] = {}
+"""Every font met so far, by WeasyPrint's key. Reading one takes longer than drawing a paragraph."""
+
+
+@dataclass(frozen=True)
+class Recording:
+    """PDF operators, and the fonts with the glyphs that they use."""
+
+    operators: bytes
+    fonts: Mapping[int, Any]
+
+    def paint(self, stream: Any) -> None:
+        stream.stream.append(self.operators)
+        for key, font in self.fonts.items():
+            if key not in stream._fonts:
+                stream._fonts[key] = _unused(font)
+            used = stream._fonts[key]
+            used.widths |= font.widths
+            used.to_unicode |= font.to_unicode
+            used.missing |= font.missing
+
+
+def recorder(page: Any, marks: dict[Any, Any] | None) -> Any:
+    """A stream to draw on in place of a `page`'s. It notes in `marks` what it numbers for the tags."""
+    stream = page.clone(fonts={key: _unused(font) for key, font in _fonts.items()}, tags=marks, compress=False)
+    stream._ctm_stack = [page.ctm]
+    return stream
+
+
+def recorded(stream: Any) -> Recording:
+    _fonts.update(stream._fonts)
+    operators = stream.data.removesuffix(b"\nendstream").partition(b"stream\n")[2]
+    return Recording(operators, {key: font for key, font in stream._fonts.items() if font.to_unicode})
+
+
+def _unused(font: Any) -> Any:
+    fresh = copy(font)
+    fresh.widths, fresh.to_unicode, fresh.missing = {}, {}, {}
+    return fresh
