@@ -28,7 +28,7 @@ class _PackedPapers(Mapping[str, Paper]):
 
     def __init__(self, rows: Mapping[str, Row[Any]]) -> None:
         self._rows = rows
-        self._unpacked = lru_cache(_KEPT_OPEN)(lambda code: quizzes._paper(rows[code]))
+        self._unpacked = lru_cache(_KEPT_OPEN)(lambda code: quizzes.paper_from(rows[code]))
 
     def __getitem__(self, code: str) -> Paper:
         return self._unpacked(code)
@@ -89,7 +89,9 @@ def load(connection: Connection, code: str, *, whole: bool = False, replaced: bo
     found = {(paper, sitter): text for paper, sitter, text in texts}
     if not replaced:
         wanted &= shown | (papers.c.code == code) | exists().where(scripts.c.paper_id == papers.c.id)
-    query = quizzes._papers().add_columns(shown.label("shown")).where(wanted).order_by(papers.c.version, papers.c.id)
+    query = (
+        quizzes.select_papers().add_columns(shown.label("shown")).where(wanted).order_by(papers.c.version, papers.c.id)
+    )
     rows = {row.code: row for row in connection.execute(query)}
     covers = {row.code: _cover(row) for row in rows.values()}
     current = tuple(covers[row.code] for row in rows.values() if row.shown)

@@ -109,9 +109,13 @@ def load(connection: Connection, code: str, *, whole: bool = False) -> Quiz:
     plan = connection.execute(select(quizzes.c.plan).where(quizzes.c.id == quiz_id)).scalar_one()
     quiz = json.decode(zlib.decompress(plan), type=Quiz)
     if whole or code == quiz.code:
-        query = _papers().where(papers.c.quiz_id == quiz_id, papers.c.replaced_by.is_(None)).order_by(papers.c.version)
-        return replace(quiz, papers=tuple(map(_paper, connection.execute(query))))
-    paper = _paper(connection.execute(_papers().where(papers.c.code == code)).one())
+        query = (
+            select_papers()
+            .where(papers.c.quiz_id == quiz_id, papers.c.replaced_by.is_(None))
+            .order_by(papers.c.version)
+        )
+        return replace(quiz, papers=tuple(map(paper_from, connection.execute(query))))
+    paper = paper_from(connection.execute(select_papers().where(papers.c.code == code)).one())
     slots, retired = {slot.id: slot for slot in quiz.slots}, list(quiz.retired)
     if paper.replaced_by:
         for slot in retired[::-1][: _redraws_since(connection, quiz_id, code)]:
@@ -123,9 +127,9 @@ def founders_beside(connection: Connection, quiz: Quiz) -> list[Paper]:
     """For a quiz that holds one paper: the founders as they stood while that paper was current."""
     quiz_id = quiz_id_of(connection, quiz.code)
     ages, age = _ages(quiz_id), _redraws_since(connection, quiz_id, quiz.papers[0].code)
-    query = _papers().join(ages, ages.c.code == papers.c.code).where(ages.c.age == age)
+    query = select_papers().join(ages, ages.c.code == papers.c.code).where(ages.c.age == age)
     return list(
-        map(_paper, connection.execute(query.where(papers.c.version <= quiz.founders).order_by(papers.c.version)))
+        map(paper_from, connection.execute(query.where(papers.c.version <= quiz.founders).order_by(papers.c.version)))
     )
 
 
@@ -146,11 +150,11 @@ def newest_paper(connection: Connection, code: str) -> int:
     return int(connection.execute(newest).scalar_one())
 
 
-def _papers() -> Select[Any]:
+def select_papers() -> Select[Any]:
     return select(papers, students.c.student).outerjoin_from(papers, students, SAME_PLACE)
 
 
-def _paper(row: Row[Any]) -> Paper:
+def paper_from(row: Row[Any]) -> Paper:
     items = json.decode(zlib.decompress(row.questions), type=tuple[Item, ...])
     return Paper(row.code, row.version, items, row.student and json.decode(row.student, type=Student), row.replaced_by)
 

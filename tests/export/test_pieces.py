@@ -110,14 +110,14 @@ def test_every_version_has_the_logo(logo):
 
 
 def test_lines_to_write_on_and_a_long_formula_sheet_run_on_to_the_next_page():
-    essay = {"written": "Discuss.", "answer": "At length.", "lines": 40}
+    essay = {"written": "Discuss:" + "\n- this" * 25, "answer": "At length.", "lines": 25}
     made = quizgen.make(
         blueprint=blueprint(essay, {"topic": "all", "n": 40}, formula_sheet=True), versions=2, seed=3, solutions=False
     )
     first, second = papers(made)
     assert places(first, "Answer") == places(second, "Answer") and not any("room" in each for each in made.notices)
     pages = page_texts(first)
-    assert "Discuss." in pages[1] and "mark" not in pages[2] and "Formula" not in pages[-1]
+    assert "Discuss: " in pages[1] and "mark" not in pages[2] and "Formula" not in pages[-1]
     names = {name for slot in made.quiz.slots for name in slot.formulas if "$" not in name}
     assert all(name in " ".join(pages[-3:]) for name in names)
 

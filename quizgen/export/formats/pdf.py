@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from quizgen.export.interface import File, Run
 from quizgen.export.pages.bundle import SheetMaker, key_sheets, paper_path, wanted_papers
 from quizgen.export.pages.class_lists import sign_in_sheets
+from quizgen.export.pages.fonts import missing_fonts
 from quizgen.export.pages.layout import Layout, measure_layout, print_outline, print_paper
 from quizgen.export.pages.merging import Stack, merged
 from quizgen.export.pages.typesetting import Printed, print_made
@@ -44,8 +45,7 @@ def files(quiz: Quiz, run: Run) -> Iterator[File]:
         yield File(f"papers/all-papers-{quiz.code}.pdf", stack.content())
     if misfits:
         run.notices.append(_misfits(misfits))
-    if missing:
-        run.notices.append(_missing_fonts(missing))
+    run.notices += missing_fonts(missing)
 
 
 def _printing(sheets: Iterable[SheetMaker]) -> list[Task]:
@@ -65,19 +65,3 @@ def _for_the_room(quiz: Quiz, run: Run, layout: Layout | None) -> Iterator[tuple
 def _misfits(codes: list[str]) -> str:
     named = ", ".join(codes[:5]) + f" and {len(codes) - 5} more" * (len(codes) > 5)
     return f"A question needed more room than the layout has, so these papers' pages differ from the outline: {named}."
-
-
-def _missing_fonts(characters: set[str]) -> str:
-    from fontTools.unicodedata import script, script_name  # type: ignore[import-untyped]
-
-    east_asian = ("Hani", "Hira", "Kana", "Hang", "Bopo")
-    scripts = {script(character) for character in characters}
-    fonts = {
-        "CJK" if each in east_asian else "Symbols" if each in ("Zyyy", "Zzzz") else script_name(each)
-        for each in scripts
-    }
-    return (
-        f"No installed font has {' '.join(sorted(characters)[:12])}, so they print as boxes. Install "
-        f"{', '.join(f'Noto Sans {font}' for font in sorted(fonts))} (on Debian: fonts-noto-core, fonts-noto-cjk), "
-        "then print again with 'quizgen export'."
-    )

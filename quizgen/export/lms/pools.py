@@ -8,7 +8,6 @@ from hashlib import blake2b
 from string import ascii_lowercase
 
 from msgspec import Struct, json
-from msgspec.structs import replace
 
 from quizgen.export.interface import Run
 from quizgen.export.lms.strings import digest, one_line
@@ -87,7 +86,7 @@ def pools_of(quiz: Quiz, run: Run, *, cumulative: bool = False) -> list[Pool]:
     digits = len(str(len(quiz.slots)))
     pools = {
         slot.id: Pool(number, f"Q{number:0{digits}} {one_line(slot.title)[:150]}", slot)
-        for number, slot in enumerate(_slots(quiz), 1)
+        for number, slot in enumerate(quiz.slots, 1)
     }
     wanted = {paper.code for paper in _wanted(quiz, run, cumulative)}
     seen: set[str] = set()
@@ -104,14 +103,6 @@ def pools_of(quiz: Quiz, run: Run, *, cumulative: bool = False) -> list[Pool]:
             seen.add(item.variant.fingerprint)
             started.add(item.slot)
     return [pool for pool in pools.values() if pool.variants]
-
-
-def _slots(quiz: Quiz) -> Iterator[Slot]:
-    """A paper that a redraw replaced may hold another template than its slot now names."""
-    held = {item.slot: item.variant.template for item in quiz.papers[0].items}
-    for slot in quiz.slots:
-        template = held.get(slot.id, slot.template)
-        yield slot if template == slot.template else replace(slot, template=template, title=template, formulas={})
 
 
 def _wanted(quiz: Quiz, run: Run, cumulative: bool) -> list[Paper]:

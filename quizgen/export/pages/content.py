@@ -1,5 +1,6 @@
 """Blocks and parts as HTML."""
 
+import re
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -14,6 +15,8 @@ from quizgen.questions.posed import ChoicePart, Part, SequencePart, asked
 
 POINTS_PER_EM = 10.5
 SVG_TYPE = "image/svg+xml"
+_AFTER_LEAD = re.compile(r"\n(?=\n|[-*] |1\. |```)|^(?=- |```|1\. .*\n)")
+"""Where a prompt's first paragraph ends: at an empty line, a list or code."""
 _SHORT_OPTION = 22
 _BETWEEN_OPTIONS = "\u2003\u2003 "
 
@@ -99,7 +102,7 @@ class Medium:
 
     def part(self, part: Part, letter: str, marks: str = "") -> list[str]:
         """The prompt, and the options or items that go with it, block by block."""
-        lead, *more = asked(part).split("\n\n", 1)
+        lead, *more = _AFTER_LEAD.split(asked(part), 1)
         label = f"({letter})\u2002" if letter else ""
         blocks = [f"<p{' class=part' * bool(letter)}>{label}{self.inline(lead)}{marks}</p>{self.blocks(more)}"]
         if isinstance(part, ChoicePart):

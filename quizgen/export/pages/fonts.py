@@ -1,5 +1,6 @@
 """The fonts of printed pages. They come with quizgen's dependencies, so pages look the same on every machine."""
 
+from collections.abc import Collection
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -19,3 +20,22 @@ def font_files() -> dict[str, Path]:
         f"font-family: '{SANS}'; {style}": _package_file("font_source_sans_pro", f"files/SourceSansPro-{name}.ttf")
         for style, name in sans.items()
     }
+
+
+def missing_fonts(characters: Collection[str]) -> list[str]:
+    """A notice that says what to install for the characters that no font has, if there are any."""
+    if not characters:
+        return []
+    from fontTools.unicodedata import script, script_name  # type: ignore[import-untyped]
+
+    east_asian = ("Hani", "Hira", "Kana", "Hang", "Bopo")
+    scripts = {script(character) for character in characters}
+    fonts = {
+        "CJK" if each in east_asian else "Symbols" if each in ("Zyyy", "Zzzz") else script_name(each)
+        for each in scripts
+    }
+    return [
+        f"No installed font has {' '.join(sorted(characters)[:12])}, so they print as boxes. Install "
+        f"{', '.join(f'Noto Sans {font}' for font in sorted(fonts))} (on Debian: fonts-noto-core, fonts-noto-cjk), "
+        "then print again."
+    ]

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from quizgen.export.interface import File, Run
 from quizgen.export.pages.bundle import paper_name
 from quizgen.export.pages.content import SCREEN
+from quizgen.export.pages.fonts import missing_fonts
 from quizgen.export.pages.merging import Stack
 from quizgen.export.pages.print_medium import PRINT
 from quizgen.export.pages.sheet import standalone
@@ -27,7 +28,7 @@ def report_document(marks: ClassMarks, figures: Statistics, format: str, run: Ru
     if format == "html":
         return File(path, standalone([page(SCREEN)]))
     (printed,) = run.printer.run([partial(print_sheet, page(PRINT))])
-    run.notices += _missing(printed.missing)
+    run.notices += missing_fonts(printed.missing)
     return File(path, printed.content)
 
 
@@ -49,15 +50,8 @@ def feedback_documents(marks: ClassMarks, format: str, run: Run) -> Iterator[Fil
         run.progress("Writing feedback", done, count)
     if stack:
         yield File(f"keys/all-feedback-{quiz.code}.pdf", stack.content())
-    run.notices += _missing(frozenset(missing))
+    run.notices += missing_fonts(missing)
 
 
 def _printed_feedback(quiz: Quiz, marks: PaperMarks) -> Printed:
     return print_sheet(feedback_page(quiz, marks, PRINT))
-
-
-def _missing(characters: frozenset[str]) -> list[str]:
-    shown = " ".join(sorted(characters)[:12])
-    return [f"No installed font has {shown}, so they print as boxes. Install the Noto font for their script."] * bool(
-        shown
-    )

@@ -30,7 +30,7 @@ VERDICTS: dict[Status, str] = {
 _STYLE = """
 html.feedback.large { font-size: 18pt }
 .total { text-align: center; font-size: 1.3em; padding-bottom: .5em }
-.total, .given { font-family: "Source Sans Pro", "Source Sans 3", "Segoe UI", Helvetica, sans-serif }
+.total, .given { font-family: "Source Sans Pro", "Quizgen Serif", "Source Sans 3", "Segoe UI", Helvetica, sans-serif }
 .given { width: 100%; table-layout: fixed; margin: .1em 0 .5em; background: #eee; break-inside: avoid }
 .given th, .given td { padding: .15em .45em; text-align: left; vertical-align: top }
 .given th { font-size: .82em; font-weight: normal }

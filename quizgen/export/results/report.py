@@ -17,7 +17,7 @@ MISTAKES_SHOWN = 15
 _WEAK, _HARD, _EASY = 0.15, 0.3, 0.95
 
 _STYLE = """
-html.report body { font-family: "Source Sans Pro", "Source Sans 3", "Segoe UI", Helvetica, sans-serif }
+html.report body { font-family: "Source Sans Pro", "Quizgen Serif", "Source Sans 3", "Segoe UI", Helvetica, sans-serif }
 .report h2 { padding-top: .9em }
 .headline { width: 100%; table-layout: fixed; text-align: center; border: solid #000; border-width: .7pt 0; margin-bottom: .6em }
 .headline th { font-weight: normal; font-size: .85em; padding-top: .5em }
