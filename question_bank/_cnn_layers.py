@@ -4,36 +4,12 @@ from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from quizgen.authoring import Block, CountPair, Field, Givens, Positive, PositivePair, dims, plural, table
-from quizgen.solvers.layers import Layer, Pair
+from quizgen.solvers.layers import Layer
+from quizgen.solvers.windows import Pair, Slide
 
 SIZES = (
-    28,
-    30,
-    32,
-    36,
-    40,
-    48,
-    50,
-    56,
-    60,
-    64,
-    72,
-    75,
-    80,
-    84,
-    96,
-    100,
-    112,
-    120,
-    128,
-    150,
-    160,
-    192,
-    200,
-    224,
-    227,
-    256,
-)
+    28, 30, 32, 36, 40, 48, 50, 56, 60, 64, 72, 75, 80, 84, 96, 100, 112, 120, 128, 150, 160, 192, 200, 224, 227, 256,
+)  # fmt: skip
 WIDTHS = (8, 10, 12, 16, 20, 24, 32, 40, 48, 64, 96, 128)
 
 Volume = tuple[Positive, Positive, Positive]
@@ -137,3 +113,17 @@ def layer_table(layers: Sequence[Layer], *, padding: bool = True) -> Block:
         cells = window if layer.type in ("conv", "pool") else [""] * 3
         rows.append([f"{number}. {name_of(layer)}", *cells[: 2 + padding]])
     return table(["Layer", "Kernel", "Stride", "Padding per side"][: 3 + padding], rows)
+
+
+def size_working(slide: Slide) -> str:
+    """The formula with the numbers put in, in LaTeX."""
+    top = f"{slide.size}" + (rf" + 2 \cdot {slide.padding}" if slide.padding else "") + f" - {slide.span}"
+    if slide.stride == 1:
+        return f"{top} + 1 = {slide.output}"
+    return rf"\lfloor ({top}) / {slide.stride} \rfloor + 1 = {slide.steps} + 1 = {slide.output}"
+
+
+def each_axis(slides: Sequence[Slide]) -> str:
+    if slides[0] == slides[1]:
+        return f"Height and width: ${size_working(slides[0])}$."
+    return f"Height: ${size_working(slides[0])}$. Width: ${size_working(slides[1])}$."

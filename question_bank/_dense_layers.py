@@ -1,12 +1,13 @@
 """A fully connected network as givens, on the page and in a worked solution."""
 
 from collections.abc import Sequence
-from fractions import Fraction
+from dataclasses import replace
 from itertools import chain, pairwise
 from typing import Annotated
 
-from question_bank._rows import Row, row_text, weighted_sum
-from question_bank.activations._words import Activated, described, draw_alpha, equals, lookups, working
+from question_bank._activations import Activated, described, draw_alpha, lookups, working
+from question_bank._rows import Row, draw_weights, row_text, weighted_sum
+from question_bank._wording import equals, subscript
 from quizgen.authoring import (
     GREY,
     Block,
@@ -21,12 +22,12 @@ from quizgen.authoring import (
     matrix,
     side_by_side,
 )
-from quizgen.solvers.activations import Kind
-from quizgen.solvers.networks import Dense, Signals, net_input
+from quizgen.solvers.activations import LINEAR, Kind
+from quizgen.solvers.networks import Dense, Signals, forward, net_input
 
+NO_ACTIVATION = "Left out the activations."
 MOST_DRAWN = 6
 MOST_LAYERS = 8
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 class Layer(Activated):
@@ -42,15 +43,6 @@ class Layer(Activated):
 Layers = Annotated[list[Layer], Field(min_length=1, max_length=MOST_LAYERS)]
 
 
-def draw_weights(draw: Draw, count: int, most: int = 2, parts: int = 2) -> ExactVector:
-    """Multiples of 1 / `parts` up to `most`, none of them 0."""
-    return [Fraction(draw.integer(1, most * parts) * draw.pick(-1, 1), parts) for _ in range(count)]
-
-
-def draw_tenths(draw: Draw, *tenths: int) -> Fraction:
-    return Fraction(draw.pick(*tenths), 10)
-
-
 def draw_layer(draw: Draw, x: Row, signs: Sequence[int], kind: Kind, most: int = 2, parts: int = 2) -> Layer:
     """A layer with one unit per sign, whose net input for `x` has that sign."""
     rows = []
@@ -61,6 +53,19 @@ def draw_layer(draw: Draw, x: Row, signs: Sequence[int], kind: Kind, most: int =
         rows.append(row if net_input(x, row[:-1], row[-1]) * sign > 0 else [-each for each in row])
     weights, bias = [row[:-1] for row in rows], [row[-1] for row in rows]
     return Layer(weights=weights, bias=bias, activation=kind, alpha=draw_alpha(draw, kind))
+
+
+def outputs_of(layers: Sequence[Dense], x: Row) -> Row:
+    return forward(x, layers)[-1].outputs
+
+
+def misread(layers: Sequence[Dense]) -> dict[str, list[Dense]]:
+    """The networks that students work through by mistake."""
+    return {
+        NO_ACTIVATION: [replace(layer, activation=LINEAR) for layer in layers],
+        "Left out the biases.": [replace(layer, bias=[0] * len(layer.bias)) for layer in layers],
+        "Subtracted the biases.": [replace(layer, bias=[-each for each in layer.bias]) for layer in layers],
+    }
 
 
 def network_text(x: Row, layers: Sequence[Dense]) -> str:
@@ -124,7 +129,7 @@ def diagram(sizes: Sequence[int], *, names: bool = True) -> list[Figure]:
         for row, centre in enumerate(column, 1):
             canvas.circle(centre, 7.5, fill=GREY if number else "#fff")
             if not number:
-                canvas.text(centre, "x" + str(row).translate(_SUBSCRIPTS), size=7.5)
+                canvas.text(centre, f"x{subscript(row)}", size=7.5)
         if names:
             canvas.text((column[0][0], height + 6), f"layer {number}" if number else "input", size=7.5)
     counts = ", then ".join(map(str, sizes))

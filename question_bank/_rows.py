@@ -1,13 +1,15 @@
-"""Parts and lines of working for a row of numbers, which may hold only one."""
+"""A row of numbers, which may hold only one: how it is drawn, printed and asked for."""
 
 from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
-from quizgen.authoring import Follows, Number, Real, Vector, num, products, vec
-from quizgen.solvers.activations import magnitude
+from quizgen.authoring import Draw, Exact, ExactVector, Field, Follows, Number, Real, Vector, num, products, vec
+from quizgen.solvers.algebra import magnitude
 
 Row = Sequence[Real]
+Features = Annotated[list[Exact], Field(min_length=1, max_length=64)]
 
 
 def row_part(
@@ -36,7 +38,7 @@ def _only(row: Row | Callable[..., Row], *earlier: object) -> Real:
     return (row(*earlier) if callable(row) else row)[0]
 
 
-def from_row(part: str, by: Callable[[Row], Any]) -> Follows:
+def from_row(part: str, by: Callable[[Any], Any]) -> Follows:
     """Follow-through from a part that `row_part` made."""
     return Follows(part, by=lambda answer: by(answer if isinstance(answer, Sequence) else [answer]))
 
@@ -57,3 +59,12 @@ def labels(letter: str, count: int, *more: str) -> list[str]:
 def weighted_sum(weights: Row, x: Row, bias: Real) -> str:
     """A net input with the numbers put in."""
     return f"{products(weights, x)} {'-' if bias < 0 else '+'} {num(magnitude(bias))}"
+
+
+def draw_weights(draw: Draw, count: int, most: int = 2, parts: int = 2) -> ExactVector:
+    """Multiples of 1 / `parts` up to `most`, none of them 0."""
+    return [Fraction(draw.integer(1, most * parts) * draw.pick(-1, 1), parts) for _ in range(count)]
+
+
+def draw_tenths(draw: Draw, *tenths: int) -> Fraction:
+    return Fraction(draw.pick(*tenths), 10)

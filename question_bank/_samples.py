@@ -6,10 +6,11 @@ from functools import partial
 from math import ceil, floor
 from typing import Annotated
 
-from quizgen.authoring import MARKERS, Block, Canvas, Draw, Exact, Field, Plot, Real, num, side_by_side, table, vec
-from quizgen.solvers.knn import Point
+from question_bank._rows import Features, row_text
+from question_bank._wording import squares_text
+from quizgen.authoring import MARKERS, Block, Canvas, Draw, Field, Plot, Real, factor, side_by_side, table, terms
+from quizgen.solvers.knn import Metric, Point, absolute_gaps, ranking
 
-Features = Annotated[list[Exact], Field(min_length=1, max_length=64)]
 Points = Annotated[list[Features], Field(min_length=2, max_length=26)]
 """As many as a list of options has letters."""
 
@@ -54,25 +55,11 @@ def names(indices: int | Iterable[int], letter: str = "P") -> list[str]:
     return [f"{letter}{index + 1}" for index in (range(indices) if isinstance(indices, int) else indices)]
 
 
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
-
-
-def place(point: Sequence[Real]) -> str:
-    """A point in LaTeX, without brackets if it has one feature."""
-    return vec(point) if len(point) > 1 else num(point[0])
-
-
-def about(value: Real, places: int) -> str:
-    """The end of a calculation: `= 2` or `≈ 2.83`."""
-    return f"= {num(value)}" if Fraction(num(value, places)) == value else rf"\approx {num(value, places)}"
-
-
 def sample_table(points: Sequence[Point], labels: Sequence[str], *figures: Block) -> list[Block]:
     """One feature makes a wide table with the figure below it; more make a tall one with the figure beside it."""
     if len(points[0]) == 1 and len(points) <= 10:
         return [table(["Point", *names(len(points))], [["$x$", *(x for (x,) in points)], ["Class", *labels]]), *figures]
-    rows = [[name, f"${place(point)}$", label] for name, point, label in zip(names(len(points)), points, labels)]
+    rows = [[name, f"${row_text(point)}$", label] for name, point, label in zip(names(len(points)), points, labels)]
     return [side_by_side(table(["Point", "Features", "Class"], rows), *figures)]  # type: ignore[arg-type]
 
 
@@ -116,3 +103,21 @@ def mark_points(
         taken.append(centre + shift)
         canvas.mark(point, marker)
         canvas.text(point, name, shift=(shift.real, shift.imag), size=7)
+
+
+def distance_working(point: Point, query: Point, metric: Metric) -> str:
+    """A separation with the numbers put in."""
+    sizes = absolute_gaps(point, query)
+    if metric == "chebyshev":
+        return rf"\max({', '.join(map(factor, sizes))})"
+    return terms(sizes) if metric == "manhattan" else squares_text(sizes)
+
+
+def draw_regions(draw: Draw, points: Sequence[Point], classes: Sequence[str], noise: int = 2) -> list[str]:
+    """Classes of about equal size that each keep to a region, with some overlap."""
+    direction = [draw.pick(-1, 1) for _ in points[0]]
+    heights = [
+        sum(int(x) * sign for x, sign in zip(point, direction)) + draw.integer(-noise, noise) for point in points
+    ]
+    order = ranking(heights)
+    return [classes[order.index(index) * len(classes) // len(points)] for index in range(len(points))]

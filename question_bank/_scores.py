@@ -1,8 +1,10 @@
 """Class names, and the givens and wording that questions about class scores share."""
 
 from collections.abc import Sequence
+from math import exp
 from typing import Annotated, Self
 
+from question_bank._wording import listed
 from quizgen.authoring import (
     Block,
     Cosmetic,
@@ -18,6 +20,7 @@ from quizgen.authoring import (
     table,
     terms,
 )
+from quizgen.solvers.softmax import Softmax
 
 SCORES = {"Linear classifier": "f = Wx + b"}
 _GROUPS = (
@@ -29,7 +32,6 @@ _GROUPS = (
 )
 
 Classes = Annotated[list[Name], Field(min_length=2, max_length=26)]
-Features = Annotated[list[Exact], Field(min_length=1, max_length=64)]
 
 
 def draw_classes(draw: Draw, count: int) -> list[str]:
@@ -66,7 +68,7 @@ class Scored(Givens):
 
 
 def in_order(classes: Sequence[str]) -> str:
-    return f"{', '.join(classes[:-1])} and {classes[-1]}, in that order"
+    return f"{listed(classes)}, in that order"
 
 
 def score_lines(
@@ -83,11 +85,6 @@ def score_lines(
     )
 
 
-def linear_text(coefficients: Sequence[Real], symbols: Sequence[str]) -> str:
-    """A linear expression as it is written on a board, in LaTeX. The constant's symbol is empty."""
-    pieces = []
-    for value, symbol in zip(coefficients, symbols, strict=True):
-        size = "" if value in (1, -1) and symbol else num(value).removeprefix("-")
-        if value:
-            pieces.append(f"{'-' if value < 0 else '+'} {f'({size})' if '/' in size and symbol else size}{symbol}")
-    return " ".join(pieces).removeprefix("+ ") or "0"
+def power_lookups(*results: Softmax) -> dict[str, Real]:
+    exponents = sorted({exponent for result in results for exponent in result.exponents if exponent}, key=float)
+    return {f"e^{{{num(exponent)}}}": exp(exponent) for exponent in exponents}

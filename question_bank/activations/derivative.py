@@ -1,20 +1,14 @@
 """The slope of an activation function, and the gradient that passes back through it."""
 
 from fractions import Fraction
+from itertools import zip_longest
 
+from question_bank._activations import PLACES, Activated, corner_text, described, draw_alpha, lookups, working
 from question_bank._rows import Row, from_row, row_part, row_text
-from question_bank.activations._words import (
-    PLACES,
-    Activated,
-    corner_text,
-    described,
-    draw_alpha,
-    equals,
-    lookups,
-    working,
-)
-from quizgen.authoring import Draw, ExactVector, Field, Question, Step, factor, num, template
-from quizgen.solvers.activations import Kind, magnitude
+from question_bank._wording import equals
+from quizgen.authoring import Draw, ExactVector, Field, Question, Real, Step, factor, num, template
+from quizgen.solvers.activations import Activation, Evaluation, Kind
+from quizgen.solvers.algebra import magnitude
 
 SLOPES: dict[Kind, str] = {
     "linear": "$f'(x) = 1$",
@@ -86,46 +80,28 @@ def derivative(given: Units, step: Step) -> Question:
     slopes = [f.slope(each, step) for each in x] or list(map(f.slope_at_output, outputs))
     if upstream and len(upstream) != len(slopes):
         raise ValueError(f"'upstream' needs one entry per unit, but has {len(upstream)} for {len(slopes)}.")
-    places = PLACES if x and not f.piecewise_linear else None
-    heads = [f"unit {number}" for number in range(1, len(slopes) + 1)]
 
     def passed(values: Row) -> Row:
         return [gradient * value for gradient, value in zip(upstream, values)]
 
-    wrong: dict[str, Row] = {"Used the function's value for its slope.": outputs}
-    if f.kind in ("sigmoid", "tanh"):
-        wrong["Mixed up the slopes of the sigmoid and tanh."] = [
-            1 - a * a if f.kind == "sigmoid" else a * (1 - a) for a in outputs
-        ]
-        wrong["Used 1 − a for the slope."] = [1 - a for a in outputs]
-    if x:
-        wrong["Changed the sign of the input."] = [f.slope(-each) for each in x]
-        wrong["Took the slope to be 0 for a negative input."] = [slope * (each > 0) for each, slope in zip(x, slopes)]
+    places = PLACES if x and not f.piecewise_linear else None
+    heads = [f"unit {number}" for number in range(1, len(slopes) + 1)]
+    wrong = slope_mistakes(f, x, outputs, slopes)
+    known = f"inputs are $x = {row_text(x)}$" if x else f"outputs are $a = {row_text(outputs)}$"
+    text = f"The units of a layer compute $a = f(x)$ with {described(f)}. Their {known}.{corner_text(f, x)}"
     parts = [
         row_part("slopes", "Give the slope $f'(x)$ at each unit.", slopes, labels=heads, places=places, mistakes=wrong)
     ]
     solution = [f"The slope is {SLOPES.get(f.kind, '0 on both steps')}."]
-    for index, (a, slope) in enumerate(zip(outputs, slopes)):
-        at = x[index] if x else 0
-        middle = NUMBERS_IN.get(f.kind, "").format(a=factor(a), minus_x=num(-at), size=num(magnitude(at)))
-        middle = rf"= {num(f.alpha)} \cdot e^{{{num(at)}}}" if f.kind == "elu" and at < 0 else middle
-        value = f"$a = {working(f, units[index])}$, so " if x and f.kind in ("sigmoid", "tanh") else ""
-        solution.append(f"Unit {index + 1}: {value}$f'({num(at) if x else 'x'}) {middle} {equals(slope)}$.")
+    for number, (unit, a, slope) in enumerate(zip_longest(units, outputs, slopes), 1):
+        solution.append(f"Unit {number}: {slope_working(f, unit, a, slope)}.")
     if upstream:
         gradients = passed(list(map(step, slopes)))
+        text += rf" The gradient of the loss at their outputs is $\partial L / \partial a = {row_text(upstream)}$."
+        mistakes = {"Left out the activation's slope.": upstream, **{why: passed(row) for why, row in wrong.items()}}
+        prompt, follows = r"Give $\partial L / \partial x$ for each unit.", from_row("slopes", passed)
         parts.append(
-            row_part(
-                "gradients",
-                r"Give $\partial L / \partial x$ for each unit.",
-                gradients,
-                labels=heads,
-                places=places,
-                mistakes={
-                    "Left out the activation's slope.": upstream,
-                    **{text: passed(row) for text, row in wrong.items()},
-                },
-                follows=from_row("slopes", passed),
-            )
+            row_part("gradients", prompt, gradients, labels=heads, places=places, mistakes=mistakes, follows=follows)
         )
         chain = (
             rf"${num(g)} \cdot {factor(s)} {equals(each, places)}$" for g, s, each in zip(upstream, slopes, gradients)
@@ -133,19 +109,34 @@ def derivative(given: Units, step: Step) -> Question:
         solution.append(
             rf"By the chain rule, $\partial L / \partial x = (\partial L / \partial a) \cdot f'(x)$: {', '.join(chain)}."
         )
+    # The slope of softplus needs no logarithm.
+    needed = {latex: value for latex, value in lookups(f, units).items() if f.kind != "softplus" or latex[0] == "e"}
     return Question(
-        f"The units of a layer compute $a = f(x)$ with {described(f)}. "
-        + (f"Their inputs are $x = {row_text(x)}$." if x else f"Their outputs are $a = {row_text(outputs)}$.")
-        + corner_text(f, x)
-        + (
-            rf" The gradient of the loss at their outputs is $\partial L / \partial a = {row_text(upstream)}$."
-            if upstream
-            else ""
-        ),
+        text,
         parts=parts,
         solution=solution,
         answers={"slopes": slopes} | ({"gradients": passed(slopes)} if upstream else {}),
-        lookups={
-            latex: value for latex, value in lookups(f, units).items() if f.kind != "softplus" or latex.startswith("e")
-        },
+        lookups=needed,
     )
+
+
+def slope_mistakes(f: Activation, x: Row, outputs: Row, slopes: Row) -> dict[str, Row]:
+    wrong = {"Used the function's value for its slope.": outputs}
+    if f.kind in ("sigmoid", "tanh"):
+        other = [1 - a * a if f.kind == "sigmoid" else a * (1 - a) for a in outputs]
+        wrong["Mixed up the slopes of the sigmoid and tanh."] = other
+        wrong["Used 1 − a for the slope."] = [1 - a for a in outputs]
+    if x:
+        wrong["Changed the sign of the input."] = [f.slope(-each) for each in x]
+        wrong["Took the slope to be 0 for a negative input."] = [slope * (each > 0) for each, slope in zip(x, slopes)]
+    return wrong
+
+
+def slope_working(f: Activation, unit: Evaluation | None, output: Real, slope: Real) -> str:
+    """`unit` is None where only the output is known."""
+    x = unit.x if unit else 0
+    middle = NUMBERS_IN.get(f.kind, "").format(a=factor(output), minus_x=num(-x), size=num(magnitude(x)))
+    if f.kind == "elu" and x < 0:
+        middle = rf"= {num(f.alpha)} \cdot e^{{{num(x)}}}"
+    first = f"$a = {working(f, unit)}$, so " if unit and f.kind in ("sigmoid", "tanh") else ""
+    return f"{first}$f'({num(x) if unit else 'x'}) {middle} {equals(slope)}$"

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from question_bank.activations._words import definition, name
+from question_bank._activations import definition, name
 from quizgen.authoring import Draw, Field, Figure, Givens, Matching, Plot, Question, num, side_by_side, template
 from quizgen.solvers.activations import FIFTH, Activation, Kind, activation
 

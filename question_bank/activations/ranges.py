@@ -4,32 +4,18 @@ from dataclasses import replace
 from fractions import Fraction
 from math import isinf
 
-from question_bank.activations._words import Activated, definition, draw_alpha, name
+from question_bank._activations import Activated, definition, draw_alpha, name
+from question_bank._wording import linear_text
 from quizgen.authoring import Draw, Exact, Field, Givens, Matching, PositiveExact, Question, Real, num, template
 from quizgen.solvers.activations import KINDS, Kind, Range
 
 COMMON: tuple[Kind, ...] = (
-    "binary-step",
-    "bipolar-step",
-    "linear",
-    "sigmoid",
-    "tanh",
-    "relu",
-    "leaky-relu",
-    "hard-tanh",
-)
+    "binary-step", "bipolar-step", "linear", "sigmoid", "tanh", "relu", "leaky-relu", "hard-tanh",
+)  # fmt: skip
 DIPPING: tuple[Kind, ...] = ("swish", "gelu", "mish")
 BOUNDED: tuple[Kind, ...] = (
-    "sigmoid",
-    "tanh",
-    "relu",
-    "elu",
-    "softplus",
-    "softsign",
-    "hard-sigmoid",
-    "hard-tanh",
-    "gaussian",
-)
+    "sigmoid", "tanh", "relu", "elu", "softplus", "softsign", "hard-sigmoid", "hard-tanh", "gaussian",
+)  # fmt: skip
 
 
 class Scaled(Activated):
@@ -110,13 +96,14 @@ def ranges(given: Functions) -> Question:
     spans = [each.f.range.moved(each.gain, each.shift) for each in given.functions]
     key, stems, solution = list(map(written, spans)), [], []
     for each, span in zip(given.functions, spans):
-        shift = f" {'-' if each.shift < 0 else '+'} {num(abs(each.shift))}" * bool(each.shift)
-        scaled = f"${num(each.gain) * (each.gain != 1)} f(x){shift}$".replace("$ ", "$") * bool(shift or each.gain != 1)
-        stems.append(f"{scaled}{', where $f$ is the ' * bool(scaled)}{name(each.f)}: {definition(each.f)}")
-        moved = f" Scaling and shifting its ends gives {written(span)} for {scaled}." * bool(scaled)
-        solution.append(
-            f"The {name(each.f)} function {reason(each.f.range)}. Its range: {written(each.f.range)}.{moved}"
-        )
+        stem = f"{name(each.f)}: {definition(each.f)}"
+        line = f"The {name(each.f)} function {reason(each.f.range)}. Its range: {written(each.f.range)}."
+        if each.gain != 1 or each.shift:
+            scaled = f"${linear_text([each.gain, each.shift], [' f(x)', '']).strip()}$"
+            stem = f"{scaled}, where $f$ is the {stem}"
+            line += f" Scaling and shifting its ends gives {written(span)} for {scaled}."
+        stems.append(stem)
+        solution.append(line)
     wrong = {
         "Mixed up the values that are reached with those that are not.": [written(other_ends(span)) for span in spans]
     }

@@ -1,8 +1,8 @@
 """An activation function at a few inputs."""
 
+from question_bank._activation_mistakes import value_slips
+from question_bank._activations import PLACES, Activated, described, draw_alpha, lookups, places, working
 from question_bank._rows import row_part
-from question_bank.activations._slips import value_slips
-from question_bank.activations._words import PLACES, Activated, described, draw_alpha, lookups, places, working
 from quizgen.authoring import Draw, ExactVector, Field, Question, Step, num, template
 from quizgen.solvers.activations import Kind, activation, normal_cdf
 

@@ -24,7 +24,7 @@ def check_classes(classes: Sequence[str], **lists: Sequence[object]) -> None:
             raise ValueError(f"'{name}' should have {len(classes)} entries, one for each class.")
 
 
-def equals(value: Real) -> str:
+def equals_in_figures(value: Real) -> str:
     """The end of a calculation, in LaTeX: exact where that is short."""
     if not isinstance(value, float) and Fraction(value) * 10**6 % 1 == 0:
         return f"= {num(value)}"

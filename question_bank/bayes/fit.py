@@ -1,13 +1,12 @@
 """Training a Gaussian class model: the maximum-likelihood mean, variance and covariance."""
 
-from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from statistics import median
-from typing import Any
 
-from question_bank.bayes._classes import COVERS, equals
+from question_bank._rows import from_row, row_part
+from question_bank._wording import squares_text
+from question_bank.bayes._classes import COVERS, equals_in_figures
 from quizgen.authoring import (
-    AnyPart,
     Cosmetic,
     Draw,
     ExactMatrix,
@@ -16,20 +15,18 @@ from quizgen.authoring import (
     Name,
     Number,
     Question,
-    Real,
-    Vector,
-    factor,
     products,
     table,
     template,
     terms,
 )
-from quizgen.solvers.algebra import dot, transpose
-from quizgen.solvers.bayes import fit_gaussian
+from quizgen.solvers.algebra import transpose
+from quizgen.solvers.bayes import Fit, fit_gaussian
 
 FORMULA = r"\mu = \frac{1}{n} \sum_i x_i, \quad \sigma^2 = \frac{1}{n} \sum_i (x_i - \mu)^2"
 UNBIASED = "Divided by one less than the number of pixels."
 UNDIVIDED = "Did not divide by the number of pixels."
+UNSQUARED = "Averaged the absolute deviations, without squaring."
 MOST_BANDS = 8
 MOST_PIXELS = 100
 
@@ -51,17 +48,6 @@ def draw_training(draw: Draw) -> Training:
     return Training(samples=transpose(bands), covariance=draw.difficulty == "hard", name=draw.pick(*COVERS))
 
 
-def _per_band(
-    name: str, prompt: str, values: Sequence[Real], wrong: Mapping[str, Sequence[Real]], **options: Any
-) -> AnyPart:
-    if len(values) == 1:
-        return Number(
-            name, f"{prompt}.", values[0], mistakes={why: other[0] for why, other in wrong.items()}, **options
-        )
-    labels = [f"Band {number}" for number in range(1, len(values) + 1)]
-    return Vector(name, f"{prompt} of each band.", values, labels=labels, mistakes=wrong, **options)
-
-
 @template(
     "bayes/fit",
     title="Fitting a Gaussian to a class",
@@ -75,81 +61,74 @@ def fit(given: Training) -> Question:
     if not 1 + given.covariance <= len(bands) <= MOST_BANDS:
         raise ValueError(f"Each sample should have from {1 + given.covariance} to {MOST_BANDS} bands.")
     found = fit_gaussian(given.samples)
-    variances = [row[band] for band, row in enumerate(found.covariance)]
-
-    def about(centres: Any) -> list[list[Fraction]]:
-        """The covariances that a student's own means lead to."""
-        shifted = [
-            [value - centre for value in band] for band, centre in zip(bands, centres if len(bands) > 1 else [centres])
-        ]
-        return [[dot(left, right) / n for right in shifted] for left in shifted]
-
-    def own_variances(centres: Any) -> Any:
-        diagonal = [row[band] for band, row in enumerate(about(centres))]
-        return diagonal if len(bands) > 1 else diagonal[0]
-
-    wrong_means = {
-        UNBIASED: [sum(band) / Fraction(n - 1) for band in bands],
-        "Took the median.": [median(band) for band in bands],
-        "Took the value halfway between the extremes.": [(min(band) + max(band)) / 2 for band in bands],
-        "Left the last pixel out of the sum.": [sum(band[:-1]) / Fraction(n) for band in bands],
-    }
-    wrong_variances: dict[str, Sequence[Real]] = {
-        UNBIASED: [each * n / (n - 1) for each in variances],
-        UNDIVIDED: [each * n for each in variances],
-        "Averaged the absolute deviations, without squaring.": [
-            sum(map(abs, row)) / Fraction(n) for row in found.deviations
-        ],
-    }
+    names, of_each = [f"Band {number}" for number in range(1, len(bands) + 1)], " of each band" * (len(bands) > 1)
     parts = [
-        _per_band("mean", "Estimate the mean", found.means, wrong_means),
-        _per_band(
+        row_part(
+            "mean",
+            f"Estimate the mean{of_each}.",
+            found.means,
+            labels=names,
+            mistakes={
+                UNBIASED: [sum(band) / Fraction(n - 1) for band in bands],
+                "Took the median.": [median(band) for band in bands],
+                "Took the value halfway between the extremes.": [(min(band) + max(band)) / 2 for band in bands],
+                "Left the last pixel out of the sum.": [sum(band[:-1]) / Fraction(n) for band in bands],
+            },
+        ),
+        row_part(
             "variance",
-            "Estimate the variance",
-            variances,
-            wrong_variances,
-            follows=Follows("mean", by=own_variances),
+            f"Estimate the variance{of_each}.",
+            found.variances,
+            labels=names,
+            mistakes={
+                UNBIASED: [each * n / (n - 1) for each in found.variances],
+                UNDIVIDED: [each * n for each in found.variances],
+                UNSQUARED: [sum(map(abs, row)) / Fraction(n) for row in found.deviations],
+            },
+            follows=from_row("mean", lambda own: fit_gaussian(given.samples, own).variances),
             weight=2,
         ),
     ]
-    solution = [
-        "The maximum-likelihood variance is the mean of the squared deviations. It divides by $n$, and not by $n - 1$."
-    ]
-    for number, (band, mean, deviations, variance) in enumerate(
-        zip(bands, found.means, found.deviations, variances), 1
-    ):
-        squares = " + ".join(f"{factor(each)}^2" for each in deviations)
-        solution.append(
-            rf"Band {number}: $\mu = ({terms(band)}) / {n} {equals(mean)}$ and $\sigma^2 = ({squares}) / {n} {equals(variance)}$."
-        )
-    if given.covariance:
-        covariance, (first, second) = found.covariance[0][1], found.deviations[:2]
-        mistakes = {
-            UNBIASED: covariance * n / (n - 1),
-            UNDIVIDED: covariance * n,
-            "Dropped the signs of the deviations.": sum(abs(a * b) for a, b in zip(first, second)) / Fraction(n),
-            "Subtracted in opposite orders in the two bands.": -covariance,
-        }
-        follows = Follows("mean", by=lambda centres: about(centres)[0][1])
-        parts.append(
-            Number(
-                "covariance",
-                "Estimate the covariance of bands 1 and 2.",
-                covariance,
-                mistakes=mistakes,
-                follows=follows,
-            )
-        )
-        solution.append(
-            f"The covariance is the mean product of the deviations: $({products(first, second)}) / {n} {equals(covariance)}$."
-        )
     return Question(
         f"A Gaussian is fitted to these training pixels of the class {given.name}. "
         "Use maximum-likelihood estimates, with no correction for bias.",
-        table(
-            ["Pixel", *map(str, range(1, n + 1))], [[f"Band {number}", *band] for number, band in enumerate(bands, 1)]
-        ),
-        parts=parts,
-        solution=solution,
+        table(["Pixel", *map(str, range(1, n + 1))], [[name, *band] for name, band in zip(names, bands)]),
+        parts=[*parts, covariance_part(given, found)] if given.covariance else parts,
+        solution=working(given, found),
         flaws={"The covariance is 0.": given.covariance and not found.covariance[0][1]},
     )
+
+
+def covariance_part(given: Training, found: Fit) -> Number:
+    covariance, n = found.covariance[0][1], len(given.samples)
+    return Number(
+        "covariance",
+        "Estimate the covariance of bands 1 and 2.",
+        covariance,
+        mistakes={
+            UNBIASED: covariance * n / (n - 1),
+            UNDIVIDED: covariance * n,
+            "Dropped the signs of the deviations.": sum(abs(a * b) for a, b in zip(*found.deviations[:2]))
+            / Fraction(n),
+            "Subtracted in opposite orders in the two bands.": -covariance,
+        },
+        follows=Follows("mean", by=lambda own: fit_gaussian(given.samples, own).covariance[0][1]),
+    )
+
+
+def working(given: Training, found: Fit) -> list[str]:
+    n = len(given.samples)
+    lines = [
+        "The maximum-likelihood variance is the mean of the squared deviations. It divides by $n$, and not by $n - 1$."
+    ]
+    for at, band in enumerate(transpose(given.samples)):
+        lines.append(
+            rf"Band {at + 1}: $\mu = ({terms(band)}) / {n} {equals_in_figures(found.means[at])}$ and "
+            rf"$\sigma^2 = ({squares_text(found.deviations[at])}) / {n} {equals_in_figures(found.variances[at])}$."
+        )
+    if given.covariance:
+        lines.append(
+            "The covariance is the mean product of the deviations: "
+            f"$({products(*found.deviations[:2])}) / {n} {equals_in_figures(found.covariance[0][1])}$."
+        )
+    return lines

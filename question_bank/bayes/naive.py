@@ -3,7 +3,15 @@
 from fractions import Fraction
 from functools import partial
 
-from question_bank.bayes._classes import COVERS, FIGURES, NO_PRIOR, Classes, check_classes, equals, label_part
+from question_bank.bayes._classes import (
+    COVERS,
+    FIGURES,
+    NO_PRIOR,
+    Classes,
+    check_classes,
+    equals_in_figures,
+    label_part,
+)
 from quizgen.authoring import (
     Cosmetic,
     Count,
@@ -93,7 +101,7 @@ def naive(given: Counts, step: Step) -> Question:
             f"({total}/{everything})",
             *(f"({row[index] + added}/{total + added * given.values})" for row in counts),
         ]
-        lines.append(f"- {name}: $" + r" \cdot ".join(shares) + f" {equals(joint[index])}$")
+        lines.append(f"- {name}: $" + r" \cdot ".join(shares) + f" {equals_in_figures(joint[index])}$")
     label = label_part("Which class does naive Bayes predict for $x$?", classes, joint, wrong, ("joint", list))
     best = joint.index(max(joint))
     return Question(
@@ -132,7 +140,7 @@ def naive(given: Counts, step: Step) -> Question:
             + f" Smoothing adds {added} to each numerator and {added * given.values} to each denominator."
             * bool(added),
             "\n".join(lines),
-            f"Divide by their sum, $P(x) {equals(sum(joint))}$, to get the posteriors: "
+            f"Divide by their sum, $P(x) {equals_in_figures(sum(joint))}$, to get the posteriors: "
             + ", ".join(f"{name} {num(value, figures=FIGURES)}" for name, value in zip(classes, posterior))
             + f". The most probable class is {label.value}.",
         ],

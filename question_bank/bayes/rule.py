@@ -2,7 +2,7 @@
 
 from math import prod
 
-from question_bank.bayes._classes import FIGURES, NO_PRIOR, Classes, check_classes, equals
+from question_bank.bayes._classes import FIGURES, NO_PRIOR, Classes, check_classes, equals_in_figures
 from quizgen.authoring import (
     Cosmetic,
     Draw,
@@ -111,10 +111,11 @@ def rule(given: Alarms, step: Step) -> Question:
             "Multiply each class's prior by the probability of the outcome in that class."
             + " The probability of no alarm is 1 minus that of an alarm." * (not all(given.alarms)),
             "\n".join(
-                f"- {name}: ${product} {equals(value)}$" for name, product, value in zip(classes, products, joint)
+                f"- {name}: ${product} {equals_in_figures(value)}$"
+                for name, product, value in zip(classes, products, joint)
             ),
-            f"Their sum is $P(x) = {terms(joint)} {equals(evidence)}$.",
-            rf"By Bayes' rule, $P(\text{{{classes[0]}}} \mid x) = {factor(joint[0])} / {factor(evidence)} {equals(posterior[0])}$.",
+            f"Their sum is $P(x) = {terms(joint)} {equals_in_figures(evidence)}$.",
+            rf"By Bayes' rule, $P(\text{{{classes[0]}}} \mid x) = {factor(joint[0])} / {factor(evidence)} {equals_in_figures(posterior[0])}$.",
         ],
         answers={"posteriors": posterior},
         must_catch=[NO_PRIOR],

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from quizgen.authoring import Draw, Exact, ExactMatrix, Follows, Givens, Vector, factor, num, products, vec
-from quizgen.solvers.cnn_forward import dense, relu
-from quizgen.solvers.convolution import Rational
+from quizgen.solvers.algebra import Rational
+from quizgen.solvers.linear import dense
+from quizgen.solvers.maps import relu
 
 FORMULAS = {"Dense layer": "s = W x + b"}
 BY_POSITION = "Flattened position by position, not channel by channel."

@@ -5,6 +5,7 @@ from functools import cache
 from itertools import product
 from math import isqrt
 
+from question_bank._wording import squares_text
 from quizgen.authoring import (
     Draw,
     Exact,
@@ -16,15 +17,15 @@ from quizgen.authoring import (
     Real,
     Step,
     Vector,
-    factor,
     num,
     plural,
     table,
     template,
     terms,
 )
-from quizgen.solvers.cnn_forward import moments, normalise
-from quizgen.solvers.convolution import Rational, compact, flatten
+from quizgen.solvers.algebra import Rational
+from quizgen.solvers.batch_norm import moments, normalise
+from quizgen.solvers.maps import compact, flatten
 
 FORMULA = r"y = \gamma \, \frac{x - \mu}{\sqrt{\sigma^2 + \epsilon}} + \beta"
 
@@ -139,7 +140,7 @@ def batch_norm(given: Batch, step: Step) -> Question:
         solution=[
             rf"$\mu = ({terms(values)}) / {count} = {num(mean)}$.",
             rf"Average the squared deviations from it: "
-            rf"$\sigma^2 = ({' + '.join(f'{factor(each)}^2' for each in stats.deviations)}) / {count} = {num(variance)}$.",
+            rf"$\sigma^2 = ({squares_text(stats.deviations)}) / {count} = {num(variance)}$.",
             f"Then ${FORMULA}$, where the root is ${num(result.spread)}$.",
             table(
                 ["", *names],

@@ -19,8 +19,9 @@ from quizgen.authoring import (
     template,
     vec,
 )
-from quizgen.solvers.cnn_forward import interleaved, relu, winner
-from quizgen.solvers.convolution import Rational, absolute, compact, flatten, shape, transposed
+from quizgen.solvers.algebra import Rational, magnitude, shape, transpose
+from quizgen.solvers.maps import compact, flatten, interleaved, relu
+from quizgen.solvers.tallies import highest
 
 STORIES = (("healthy", "blight", "rust"), ("forest", "water", "field"), ("car", "bus", "van"), ("cat", "dog", "fox"))
 
@@ -56,9 +57,9 @@ def output_layer(given: Head) -> Question:
     maps = [relu(channel) for channel in raw] if given.relu else raw
     vector = flatten(*maps)
     scores = given.dense.scores(vector)
-    best = classes[winner(scores)]
+    best = classes[highest(scores)]
     wrong: dict[str, Sequence[Rational]] = {
-        BY_COLUMN: flatten(*map(transposed, maps)),
+        BY_COLUMN: flatten(*map(transpose, maps)),
         BY_POSITION: interleaved(maps),
         "Read the rows from the bottom up.": flatten(*(each[::-1] for each in maps)),
         "Skipped the ReLU.": flatten(*raw),
@@ -85,10 +86,10 @@ def output_layer(given: Head) -> Question:
                 mistakes={
                     "Took the lowest score.": classes[scores.index(min(scores))],
                     "Took the score of largest magnitude, ignoring its sign.": classes[
-                        scores.index(max(scores, key=absolute))
+                        scores.index(max(scores, key=magnitude))
                     ],
                 },
-                follows=Follows("scores", by=lambda own: classes[winner(own)]),
+                follows=Follows("scores", by=lambda own: classes[highest(own)]),
             ),
         ],
         solution=[

@@ -3,16 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from question_bank._pooling import OTHER, OTHER_MODE, Pool, summary_text
+from question_bank._sliding import FLIPPED, draw_balanced, map_mistakes, product_table, settings_text, written_out
 from question_bank.cnn_forward._dense import BY_COLUMN, BY_POSITION, FORMULAS, Dense, draw_dense, order_text
-from question_bank.convolution._sliding import (
-    FLIPPED,
-    draw_balanced,
-    map_mistakes,
-    product_table,
-    settings_text,
-    written_out,
-)
-from question_bank.pooling._summaries import OTHER, OTHER_MODE, Pool, summary_text
 from quizgen.authoring import (
     AnyPart,
     Block,
@@ -33,8 +26,9 @@ from quizgen.authoring import (
     template,
     vec,
 )
-from quizgen.solvers.cnn_forward import interleaved, relu
-from quizgen.solvers.convolution import Matrix, Rational, Rows, apply_filters, flatten, transposed, unsigned
+from quizgen.solvers.algebra import Rational, transpose
+from quizgen.solvers.convolution import apply_filters
+from quizgen.solvers.maps import Matrix, Rows, flatten, interleaved, relu, unsigned
 
 NO_RELU = "Skipped the ReLU."
 
@@ -77,7 +71,7 @@ def pipeline(given: Network) -> Question:
     wrong: dict[str, Sequence[Rational]] = {
         NO_RELU: flattened(*maps),
         OTHER_MODE[given.pool.mode]: flatten(*(given.pool.of(each, OTHER[given.pool.mode]).values for each in active)),
-        BY_COLUMN: flatten(*map(transposed, pooled)),
+        BY_COLUMN: flatten(*map(transpose, pooled)),
         BY_POSITION: interleaved(pooled),
     }
     parts: list[AnyPart] = []

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from question_bank.convolution._sliding import draw_balanced, written_out
+from question_bank._sliding import draw_balanced, written_out
 from quizgen.authoring import AnyPart, Draw, ExactVector, Follows, Givens, Question, Vector, factor, template, vec
-from quizgen.solvers.cnn_forward import merged_kernel, relu
-from quizgen.solvers.convolution import Correlation, Rational, correlate, unsigned
+from quizgen.solvers.algebra import Rational
+from quizgen.solvers.convolution import Correlation, correlate, merged_kernel
+from quizgen.solvers.maps import relu, unsigned
 
 NO_RELU = "Skipped the ReLU."
 

@@ -2,9 +2,8 @@
 
 from math import prod
 
-from question_bank._cnn_layers import WIDTHS, Volume
+from question_bank._cnn_layers import WIDTHS, Volume, each_axis
 from question_bank.cnn_params._counts import FORMULAS, count_mistakes, filters_text, working
-from question_bank.cnn_size._sizes import each_axis
 from quizgen.authoring import Draw, Follows, Givens, Number, Positive, Question, dims, template
 from quizgen.solvers.layers import Layer, apply
 

@@ -2,9 +2,18 @@
 
 from math import prod
 
-from question_bank._cnn_layers import WIDTHS, Conv, Volume, conv, dilation_text, each_way, floor_text, padding_text
+from question_bank._cnn_layers import (
+    WIDTHS,
+    Conv,
+    Volume,
+    conv,
+    dilation_text,
+    each_axis,
+    each_way,
+    floor_text,
+    padding_text,
+)
 from question_bank.cnn_params._counts import NO_CHANNELS, NO_GROUPS, fan_in, filters_text, groups_text
-from question_bank.cnn_size._sizes import each_axis
 from quizgen.authoring import Draw, Follows, Givens, Number, Question, dims, template
 from quizgen.solvers.layers import apply
 

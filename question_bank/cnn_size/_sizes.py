@@ -37,20 +37,6 @@ def size_mistakes(slides: Sequence[Slide], answer: Callable[[list[int]], V]) -> 
     return {diagnosis: method(wrong) for diagnosis, wrong in _WRONG_SIZES.items()}
 
 
-def working(slide: Slide) -> str:
-    """The formula with the numbers put in, in LaTeX."""
-    top = f"{slide.size}" + (rf" + 2 \cdot {slide.padding}" if slide.padding else "") + f" - {slide.span}"
-    if slide.stride == 1:
-        return f"{top} + 1 = {slide.output}"
-    return rf"\lfloor ({top}) / {slide.stride} \rfloor + 1 = {slide.steps} + 1 = {slide.output}"
-
-
-def each_axis(slides: Sequence[Slide]) -> str:
-    if slides[0] == slides[1]:
-        return f"Height and width: ${working(slides[0])}$."
-    return f"Height: ${working(slides[0])}$. Width: ${working(slides[1])}$."
-
-
 def picture(draw: Draw) -> str:
     return draw.pick(
         "An image", "A photograph", "A satellite image", "A cropped photograph", "A patch of a video frame", "A microscope image",

@@ -1,7 +1,7 @@
 """The size of one convolution's output."""
 
-from question_bank._cnn_layers import SIZES, dilation_text, each_way, floor_text, padding_text
-from question_bank.cnn_size._sizes import FORMULAS, NO_DILATION, STACKED_FORMULA, each_axis, picture, size_mistakes
+from question_bank._cnn_layers import SIZES, dilation_text, each_axis, each_way, floor_text, padding_text
+from question_bank.cnn_size._sizes import FORMULAS, NO_DILATION, STACKED_FORMULA, picture, size_mistakes
 from quizgen.authoring import (
     AnyPart,
     Cosmetic,

@@ -3,8 +3,18 @@
 from fractions import Fraction
 from math import prod
 
-from question_bank._cnn_layers import WIDTHS, Conv, Volume, conv, dilation_text, each_way, floor_text, padding_text
-from question_bank.cnn_size._sizes import FORMULAS, KEPT_DEPTH, each_axis, size_mistakes
+from question_bank._cnn_layers import (
+    WIDTHS,
+    Conv,
+    Volume,
+    conv,
+    dilation_text,
+    each_axis,
+    each_way,
+    floor_text,
+    padding_text,
+)
+from question_bank.cnn_size._sizes import FORMULAS, KEPT_DEPTH, size_mistakes
 from quizgen.authoring import Draw, Follows, Givens, Number, Positive, Question, Real, dims, num, plural, template
 from quizgen.solvers.layers import apply
 

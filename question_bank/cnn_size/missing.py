@@ -3,8 +3,9 @@
 from dataclasses import replace
 from typing import Self
 
-from question_bank._cnn_layers import SIZES, padding_text
-from question_bank.cnn_size._sizes import FORMULA, FORMULAS, working
+from question_bank._cnn_layers import SIZES, padding_text, size_working
+from question_bank._wording import listed
+from question_bank.cnn_size._sizes import FORMULA, FORMULAS
 from quizgen.authoring import Count, Draw, Givens, Number, Positive, Question, dims, model_validator, template
 from quizgen.solvers.windows import Setting, Slide, settings_for
 
@@ -87,9 +88,9 @@ def missing(given: Puzzle) -> Question:
     n, f, p, s = (letter if unknown == name else getattr(slide, name) for name in NOUNS)
     twice = "2P" if unknown == "padding" else rf"2 \cdot {p}"
     found = f"{letter} = {values[0]}" if len(values) == 1 else rf"{values[0]} \le {letter} \le {values[-1]}"
-    checks = dict.fromkeys(f"${working(replace(slide, **{unknown: value}))}$" for value in (values[0], values[-1]))
+    checks = dict.fromkeys(f"${size_working(replace(slide, **{unknown: value}))}$" for value in (values[0], values[-1]))
     return Question(
-        f"A convolution with {', '.join(facts[:-1])} and {facts[-1]} turns {source} into a feature map of size "
+        f"A convolution with {listed(facts)} turns {source} into a feature map of size "
         f"${dims(given.output, given.output)}$." + " Sizes are rounded down." * (given.stride != 1),
         parts=parts,
         solution=[

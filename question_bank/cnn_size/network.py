@@ -14,8 +14,9 @@ from question_bank._cnn_layers import (
     layer_table,
     name_of,
     pool,
+    size_working,
 )
-from question_bank.cnn_size._sizes import FORMULA, FORMULAS, KEPT_DEPTH, size_mistakes, working
+from question_bank.cnn_size._sizes import FORMULA, FORMULAS, KEPT_DEPTH, size_mistakes
 from quizgen.authoring import Draw, Follows, Givens, Number, Question, Shape, dims, table, template
 from quizgen.solvers.layers import Layer, Stage, apply, trace
 
@@ -77,7 +78,7 @@ def network(given: Network) -> Question:
     steps = [
         [
             f"{number}. {name_of(stage.layer)}",
-            "; ".join(dict.fromkeys(f"${working(slide)}$" for slide in stage.slides)),
+            "; ".join(dict.fromkeys(f"${size_working(slide)}$" for slide in stage.slides)),
             f"${dims(*stage.output)}$",
         ]
         for number, stage in enumerate(stages, 1)

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from question_bank._cnn_layers import SIZES, WIDTHS, Volume, each_way, floor_text, padding_text
-from question_bank.cnn_size._sizes import FORMULA, FORMULAS, ROUNDED_UP, each_axis, size_mistakes
+from question_bank._cnn_layers import SIZES, WIDTHS, Volume, each_axis, each_way, floor_text, padding_text
+from question_bank.cnn_size._sizes import FORMULA, FORMULAS, ROUNDED_UP, size_mistakes
 from quizgen.authoring import CountPair, Draw, Field, Givens, PositivePair, Question, Shape, dims, template
 from quizgen.solvers.layers import Layer, trace
 

@@ -1,7 +1,7 @@
 """How often a layer can be repeated before the map is too small for it."""
 
-from question_bank._cnn_layers import padding_text
-from question_bank.cnn_size._sizes import FORMULA, FORMULAS, NO_PLUS_ONE, working
+from question_bank._cnn_layers import padding_text, size_working
+from question_bank.cnn_size._sizes import FORMULA, FORMULAS, NO_PLUS_ONE
 from quizgen.authoring import Count, Draw, Givens, Number, Positive, Question, dims, template
 from quizgen.solvers.windows import Slide, shrinking
 
@@ -45,7 +45,7 @@ def repeats(given: Repeated) -> Question:
     else:
         chain = r" \to ".join(map(str, [given.input, *sizes]))
         solution = [
-            f"Apply ${FORMULA}$ again and again, starting with ${working(slide)}$.",
+            f"Apply ${FORMULA}$ again and again, starting with ${size_working(slide)}$.",
             f"The widths are ${chain}$. The kernel no longer fits after layer {count}.",
         ]
     layers = {

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from question_bank._cnn_layers import SIZES, dilation_text
-from question_bank.cnn_size._sizes import NO_DILATION, each_axis
+from question_bank._cnn_layers import SIZES, dilation_text, each_axis
+from question_bank.cnn_size._sizes import NO_DILATION
 from quizgen.authoring import Draw, Follows, Givens, Number, PositivePair, Question, Shape, dims, template
 from quizgen.solvers.windows import Slide, same_padding, span
 

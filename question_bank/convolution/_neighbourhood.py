@@ -1,8 +1,11 @@
 """The window around one pixel, which may reach past the image's border."""
 
 from quizgen.authoring import Block, ExactMatrix, Givens, Positive, matrix
-from quizgen.solvers.convolution import Border, Pair, Rational, in_rows, shape
+from quizgen.solvers.algebra import Rational, shape
+from quizgen.solvers.convolution import Border
 from quizgen.solvers.image_filters import around
+from quizgen.solvers.maps import in_rows
+from quizgen.solvers.windows import Pair
 
 
 class Pixel(Givens):

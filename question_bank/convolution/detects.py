@@ -20,8 +20,9 @@ from quizgen.authoring import (
     side_by_side,
     template,
 )
-from quizgen.solvers.convolution import Rows, compact, flatten, flipped, in_rows, transposed, unsigned
+from quizgen.solvers.algebra import transpose
 from quizgen.solvers.image_filters import Pattern, pattern_patch, responses, strongest
+from quizgen.solvers.maps import Rows, compact, flatten, flipped, in_rows, unsigned
 
 STRAIGHT: list[Pattern] = ["vertical edge", "horizontal edge", "vertical line", "horizontal line"]
 LOOKS: dict[Pattern, str] = {
@@ -58,7 +59,7 @@ def draw_probe(draw: Draw) -> Probe:
     if target == "diagonal edge":
         kernel = [[0, a, b], [-a, 0, a], [-b, -a, 0]]
     elif "horizontal" in target:
-        kernel = transposed(kernel)
+        kernel = transpose(kernel)
     dark = 0 if draw.difficulty == "easy" else draw.integer(1, 3)
     bright = draw.integer(dark + 2, 9)
     kernel = uneven(draw, kernel, [pattern_patch(each, dark, bright) for each in patterns], patterns.index(target))
@@ -101,7 +102,7 @@ def detects(given: Probe) -> Question:
                 labels=names,
                 mistakes={
                     "Flipped the kernel.": responses(flipped(kernel), patches),
-                    "Paired the kernel's rows with the patch's columns.": responses(transposed(kernel), patches),
+                    "Paired the kernel's rows with the patch's columns.": responses(transpose(kernel), patches),
                     "Dropped the signs of the responses.": unsigned([values])[0],
                     "Dropped the minus signs of the weights.": responses(unsigned(kernel), patches),
                 },

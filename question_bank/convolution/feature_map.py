@@ -2,12 +2,14 @@
 
 from fractions import Fraction
 
-from question_bank.convolution._sliding import (
+from question_bank._sliding import (
     FLIPPED,
     FORMULAS,
     NOT_FLIPPED,
+    bias_text,
     cropped,
     draw_kernel,
+    image_and_kernel,
     map_mistakes,
     settings_text,
     worked_map,
@@ -22,12 +24,10 @@ from quizgen.authoring import (
     PositivePair,
     Question,
     matrix,
-    num,
-    side_by_side,
     template,
 )
-from quizgen.solvers.cnn_forward import relu
-from quizgen.solvers.convolution import correlate, flatten, flipped, padded
+from quizgen.solvers.convolution import correlate, padded
+from quizgen.solvers.maps import flatten, flipped, relu
 
 
 class Convolution(Givens):
@@ -73,10 +73,8 @@ def feature_map(given: Convolution) -> Question:
     return Question(
         f"The kernel slides over the image with {settings_text(given.stride, given.padding)}. "
         + ("The kernel is first flipped, that is, turned by 180°." if given.flip else NOT_FLIPPED)
-        + (f" The bias is ${num(given.bias)}$." if given.bias else " There is no bias."),
-        side_by_side(
-            matrix(given.image, caption="Image", pixels=True), matrix(given.kernel, caption="Kernel", pixels=True)
-        ),
+        + f" {bias_text(given.bias)}",
+        image_and_kernel(given.image, given.kernel),
         parts=[
             Grid(
                 "feature_map",

@@ -1,6 +1,6 @@
 """Convolution in the strict sense, which flips the kernel."""
 
-from question_bank.convolution._sliding import draw_kernel, settings_text, worked_map
+from question_bank._sliding import draw_kernel, image_and_kernel, settings_text, worked_map
 from quizgen.authoring import (
     CountPair,
     Draw,
@@ -10,10 +10,11 @@ from quizgen.authoring import (
     Grid,
     Question,
     matrix,
-    side_by_side,
     template,
 )
-from quizgen.solvers.convolution import Matrix, Rows, correlate, flipped, transposed
+from quizgen.solvers.algebra import transpose
+from quizgen.solvers.convolution import correlate
+from quizgen.solvers.maps import Matrix, Rows, flipped
 
 UNFLIPPED = "Did not flip the kernel, which gives the cross-correlation."
 
@@ -46,7 +47,7 @@ def flipped_kernel(given: Strict) -> Question:
         "Mirrored the kernel top to bottom only.": given.kernel[::-1],
     }
     if len(turned) == len(turned[0]):
-        wrong["Transposed the kernel, which is not a flip."] = transposed(given.kernel)
+        wrong["Transposed the kernel, which is not a flip."] = transpose(given.kernel)
 
     def slide(kernel: Rows) -> Matrix:
         return correlate(given.image, kernel, padding=given.padding).values
@@ -54,9 +55,7 @@ def flipped_kernel(given: Strict) -> Question:
     return Question(
         "The image is convolved with the kernel in the strict sense of signal processing: unlike in a CNN, the kernel "
         f"is flipped along both axes before it slides. Use {settings_text((1, 1), given.padding)}.",
-        side_by_side(
-            matrix(given.image, caption="Image", pixels=True), matrix(given.kernel, caption="Kernel", pixels=True)
-        ),
+        image_and_kernel(given.image, given.kernel),
         parts=[
             Grid("flipped", "Write down the flipped kernel.", turned, mistakes=wrong),
             Grid(

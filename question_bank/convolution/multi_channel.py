@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from question_bank.convolution._sliding import FLIPPED, NO_BIAS, draw_kernel, settings_text, written_out
+from question_bank._sliding import FLIPPED, NO_BIAS, draw_kernel, settings_text, written_out
 from quizgen.authoring import (
     AnyPart,
     Block,
@@ -21,7 +21,8 @@ from quizgen.authoring import (
     side_by_side,
     template,
 )
-from quizgen.solvers.convolution import Filtered, added, apply_filters, correlate, flatten, flipped
+from quizgen.solvers.convolution import Filtered, apply_filters, correlate
+from quizgen.solvers.maps import added, flatten, flipped
 
 Stack = Annotated[list[ExactMatrix], Field(min_length=1, max_length=16)]
 

@@ -3,13 +3,14 @@
 from fractions import Fraction
 
 from question_bank._cnn_layers import each_way
-from question_bank.convolution._sliding import (
+from question_bank._sliding import (
     FLIPPED,
     FORMULAS,
     NO_BIAS,
     NOT_FLIPPED,
     STRIDE_IGNORED,
     draw_kernel,
+    image_and_kernel,
     settings_text,
     written_out,
 )
@@ -25,10 +26,11 @@ from quizgen.authoring import (
     Question,
     matrix,
     num,
-    side_by_side,
     template,
 )
-from quizgen.solvers.convolution import Rational, Windows, correlate, dot, flatten, shape
+from quizgen.solvers.algebra import Rational, dot, shape
+from quizgen.solvers.convolution import Windows, correlate
+from quizgen.solvers.maps import flatten
 
 
 class Cell(Givens):
@@ -87,9 +89,7 @@ def one_cell(given: Cell) -> Question:
     return Question(
         f"The kernel slides over the image with {settings_text(given.stride, given.padding)}.{spread} "
         f"{NOT_FLIPPED} The bias is ${num(given.bias)}$. Rows and columns count from 1, from the top left.",
-        side_by_side(
-            matrix(given.image, caption="Image", pixels=True), matrix(given.kernel, caption="Kernel", pixels=True)
-        ),
+        image_and_kernel(given.image, given.kernel),
         parts=[
             Number(
                 "value",

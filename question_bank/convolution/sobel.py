@@ -6,7 +6,7 @@ from typing import Literal
 
 from question_bank.convolution._neighbourhood import Pixel, window_picture
 from quizgen.authoring import Draw, Follows, Number, Question, Real, Vector, factor, matrix, num, side_by_side, template
-from quizgen.solvers.convolution import Rational, absolute
+from quizgen.solvers.algebra import Rational, magnitude
 from quizgen.solvers.image_filters import SOBEL_X, SOBEL_Y, sobel_gradient
 
 
@@ -47,28 +47,22 @@ def sobel(given: Edge) -> Question:
     }
 
     def size(gradient: Sequence[Rational]) -> Real:
-        return hypot(*gradient) if rooted else sum(map(absolute, gradient))
+        return hypot(*gradient) if rooted else sum(map(magnitude, gradient))
 
     mistakes = {text: size(gradient) for text, gradient in wrong.items()}
     mistakes |= {
-        "Added the components with their signs.": absolute(gx + gy),
-        "Took only the larger component.": max(absolute(gx), absolute(gy)),
+        "Added the components with their signs.": magnitude(gx + gy),
+        "Took only the larger component.": max(magnitude(gx), magnitude(gy)),
     }
     if rooted:
-        mistakes |= {"Left out the square root.": square, "Added the absolute values.": absolute(gx) + absolute(gy)}
-        prompt, working = (
-            "the gradient's magnitude (its Euclidean length)",
-            rf"\sqrt{{{factor(gx)}^2 + {factor(gy)}^2}} = \sqrt{{{num(square)}}} \approx {num(size((gx, gy)), 2)}",
-        )
+        mistakes |= {"Left out the square root.": square, "Added the absolute values.": magnitude(gx) + magnitude(gy)}
+        prompt = "the gradient's magnitude (its Euclidean length)"
+        working = rf"\sqrt{{{factor(gx)}^2 + {factor(gy)}^2}} = \sqrt{{{num(square)}}} \approx {num(size((gx, gy)), 2)}"
     else:
-        prompt, working = (
-            "the edge strength $|G_x| + |G_y|$",
-            f"{num(absolute(gx))} + {num(absolute(gy))} = {num(size((gx, gy)))}",
-        )
+        prompt = "the edge strength $|G_x| + |G_y|$"
+        working = f"{num(magnitude(gx))} + {num(magnitude(gy))} = {num(size((gx, gy)))}"
 
-    def weighted(*values: Real) -> str:
-        return r"({} + 2 \cdot {} + {})".format(*map(factor, values))
-
+    squares = {x**2 + y**2 for x, y in wrong.values()} | {2 * square}
     return Question(
         f"The two Sobel kernels are centred on {given.place_text()}. They are not flipped or scaled.{given.border_text(3)}",
         side_by_side(
@@ -91,14 +85,15 @@ def sobel(given: Edge) -> Question:
         ],
         solution=[
             window_picture(window, 3),
-            f"Right column minus left column: $G_x = {weighted(c, f, i)} - {weighted(a, d, g)} = {num(gx)}$.",
-            f"Bottom row minus top row: $G_y = {weighted(g, h, i)} - {weighted(a, b, c)} = {num(gy)}$.",
+            f"Right column minus left column: $G_x = {sobel_sum(c, f, i)} - {sobel_sum(a, d, g)} = {num(gx)}$.",
+            f"Bottom row minus top row: $G_y = {sobel_sum(g, h, i)} - {sobel_sum(a, b, c)} = {num(gy)}$.",
             f"So {prompt} is ${working}$.",
         ],
-        lookups={
-            rf"\sqrt{{{num(n)}}}": sqrt(n) for n in sorted({x**2 + y**2 for x, y in wrong.values()} | {2 * square})
-        }
-        if rooted
-        else {},
-        flaws={"A component is 0.": not (gx and gy), "The edge is too faint.": absolute(gx) + absolute(gy) < 6},
+        lookups={rf"\sqrt{{{num(n)}}}": sqrt(n) for n in sorted(squares)} if rooted else {},
+        flaws={"A component is 0.": not (gx and gy), "The edge is too faint.": magnitude(gx) + magnitude(gy) < 6},
     )
+
+
+def sobel_sum(*values: Real) -> str:
+    """Three pixels with the weights 1, 2 and 1, in LaTeX."""
+    return r"({} + 2 \cdot {} + {})".format(*map(factor, values))

@@ -23,11 +23,14 @@ from quizgen.authoring import (
     template,
     vec,
 )
-from quizgen.solvers.convolution import compact
-from quizgen.solvers.detection import Round, overlaps, ranking, suppress
+from quizgen.solvers.detection import Overlap, Round, overlaps, ranking, suppress
+from quizgen.solvers.maps import compact
 
 CHAINED = "Let a box that was already removed remove another."
 ACROSS = "Let a box remove one of another class."
+
+
+Pairs = dict[tuple[int, int], Overlap]
 
 
 class Detections(Givens):
@@ -66,33 +69,8 @@ def nms(given: Detections) -> Question:
     pairs, order = overlaps(boxes), ranking(given.scores)
     ious = {pair: both.iou for pair, both in pairs.items()}
     rounds = suppress(order, ious, threshold, classes)
-    kept, removed = [each.kept for each in rounds], [index for each in rounds for index in each.removed]
+    removed = [index for each in rounds for index in each.removed]
 
-    def survivors(done: Sequence[Round]) -> list[str]:
-        return [names[each.kept] for each in done]
-
-    def beaten(rank: int) -> bool:
-        return any(
-            ious[other, order[rank]] > threshold and (not classes or classes[other] == classes[order[rank]])
-            for other in order[:rank]
-        )
-
-    def comparison(best: int, other: int) -> str:
-        both, fate = pairs[best, other], "is removed" if ious[best, other] > threshold else "stays"
-        return (
-            rf" Its IoU with {names[other]} is ${factor(both.intersection)} / {factor(both.union)} \approx {num(both.iou, 2)}$, "
-            f"so {names[other]} {fate}."
-        )
-
-    mistakes = {
-        CHAINED: [names[index] for rank, index in enumerate(order) if not beaten(rank)],
-        ACROSS: survivors(suppress(order, ious, threshold)),
-        "Took the boxes in the table's order, not in order of score.": survivors(
-            suppress(range(len(names)), ious, threshold, classes)
-        ),
-        "Removed every box that overlaps a kept one at all.": survivors(suppress(order, ious, 0, classes)),
-        "Stopped after the first round.": [names[index] for index in order if index not in rounds[0].removed],
-    }
     parts: list[AnyPart] = []
     solution = [
         f"In order of score: {', '.join(names[index] for index in order)}. Boxes that do not overlap need no IoU."
@@ -101,22 +79,16 @@ def nms(given: Detections) -> Question:
         first, near = order[0], max(order[1:], key=lambda other: ious[order[0], other])
         both, prompt = pairs[first, near], f"What is the IoU of {names[first]} and {names[near]}?"
         parts.append(Number("iou", prompt, both.iou, places=2, proportion=True, mistakes=iou_mistakes(both)))
-        solution.append(
-            rf"{names[first]} and {names[near]} share "
-            rf"${factor(both.width)} \cdot {factor(both.height)} = {num(both.intersection)}$. Their union is "
-            rf"${num(both.areas[0])} + {num(both.areas[1])} - {num(both.intersection)} = {num(both.union)}$, so "
-            rf"their IoU is about ${num(both.iou, 2)}$."
-        )
-    prompt = "Which boxes are kept? List them from the highest score down."
-    parts.append(Order("kept", prompt, survivors(rounds), items=names, any_length=True, mistakes=mistakes, weight=3))
-    steps = [
-        f"{number}. Keep {names[each.kept]}."
-        + (
-            "".join(comparison(each.kept, other) for other in each.rivals if ious[each.kept, other])
-            or f" It overlaps no remaining box{' of its class' * bool(classes)}."
-        )
-        for number, each in enumerate(rounds, 1)
-    ]
+        solution.append(f"{names[first]} and {names[near]} {iou_working(both)}")
+    kept = Order(
+        "kept",
+        "Which boxes are kept? List them from the highest score down.",
+        [names[each.kept] for each in rounds],
+        items=names,
+        any_length=True,
+        mistakes={why: [names[index] for index in left] for why, left in wrongly_kept(given, order, ious).items()},
+        weight=3,
+    )
     rows = [
         [name, f"${vec(box)}$", f"${num(score)}$", *classes[at : at + 1]]
         for at, (name, box, score) in enumerate(zip(names, given.boxes, given.scores))
@@ -128,20 +100,57 @@ def nms(given: Detections) -> Question:
             table(["Box", "$(x_1, y_1, x_2, y_2)$", "Score", *["Class"] * bool(classes)], rows),
             box_plot(boxes, names).figure("The boxes of the table on a grid, each named in its top left corner."),
         ),
-        parts=parts,
+        parts=[*parts, kept],
         solution=[
             *solution,
-            "\n".join(steps),
+            "\n".join(f"{number}. {round_working(given, pairs, each)}" for number, each in enumerate(rounds, 1)),
             box_plot(boxes, names, removed).figure(
                 "Kept boxes are solid, and removed ones dashed.", "Removed boxes are dashed."
             ),
         ],
         flaws={
-            "No box is removed.": len(kept) == len(names),
+            "No box is removed.": not removed,
             "An IoU is too near the threshold.": any(
-                abs(float(value) - float(threshold)) < 0.01 for value in ious.values()
+                abs(float(iou) - float(threshold)) < 0.01 for iou in ious.values()
             ),
         },
         must_catch=[ACROSS] * bool(classes),
         room=4,
     )
+
+
+def wrongly_kept(given: Detections, order: list[int], ious: dict[tuple[int, int], Fraction]) -> dict[str, list[int]]:
+    def kept(
+        order: Sequence[int] = order, threshold: Fraction = given.threshold, classes: Sequence[str] = given.classes
+    ) -> list[int]:
+        return [each.kept for each in suppress(order, ious, threshold, classes)]
+
+    def removes(best: int, other: int) -> bool:
+        return other not in kept([best, other])
+
+    return {
+        CHAINED: [index for rank, index in enumerate(order) if not any(removes(best, index) for best in order[:rank])],
+        ACROSS: kept(classes=()),
+        "Took the boxes in the table's order, not in order of score.": kept(range(len(order))),
+        "Removed every box that overlaps a kept one at all.": kept(threshold=Fraction(0)),
+        "Stopped after the first round.": [order[0], *(index for index in order[1:] if not removes(order[0], index))],
+    }
+
+
+def iou_working(both: Overlap) -> str:
+    return (
+        rf"share ${factor(both.width)} \cdot {factor(both.height)} = {num(both.intersection)}$. Their union is "
+        f"${num(both.areas[0])} + {num(both.areas[1])} - {num(both.intersection)} = {num(both.union)}$, so "
+        f"their IoU is about ${num(both.iou, 2)}$."
+    )
+
+
+def round_working(given: Detections, pairs: Pairs, done: Round) -> str:
+    comparisons = "".join(
+        rf" Its IoU with {given.names[other]} is ${factor(both.intersection)} / {factor(both.union)} \approx {num(both.iou, 2)}$, "
+        f"so {given.names[other]} {'is removed' if other in done.removed else 'stays'}."
+        for other in done.rivals
+        if (both := pairs[done.kept, other]).intersection
+    )
+    alone = f" It overlaps no remaining box{' of its class' * bool(given.classes)}."
+    return f"Keep {given.names[done.kept]}.{comparisons or alone}"

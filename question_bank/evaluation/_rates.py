@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 
+from question_bank._wording import equals
 from quizgen.authoring import Follows, Number, Real, num
 
 Mistakes = Mapping[str, Real | Callable[[], Real]]
@@ -31,10 +32,5 @@ def numbered(images: int) -> list[str]:
     return ["Image", *map(str, range(1, images + 1))]
 
 
-def result(value: Real) -> str:
-    """The end of a calculation, in LaTeX."""
-    return f"= {num(value)}" if value * 10**PLACES % 1 == 0 else rf"\approx {num(value, PLACES)}"
-
-
 def quotient(part: int | Fraction, whole: int) -> str:
-    return f"{num(part)} / {whole} {result(Fraction(part, whole))}"
+    return f"{num(part)} / {whole} {equals(Fraction(part, whole), PLACES)}"

@@ -51,10 +51,8 @@ def _shown(caption: str, labels: list[int], predictions: list[int]) -> Block:
 )
 def accuracy(given: Predictions) -> Question:
     seen, unseen = len(given.train_labels), len(given.test_labels)
-    train, test = (
-        matches(given.train_labels, given.train_predictions),
-        matches(given.test_labels, given.test_predictions),
-    )
+    train = matches(given.train_labels, given.train_predictions)
+    test = matches(given.test_labels, given.test_predictions)
 
     def mistakes(right: int, size: int, other: Fraction) -> dict[str, Fraction]:
         return {

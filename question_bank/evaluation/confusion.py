@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from question_bank._wording import equals
 from question_bank.evaluation._rates import (
     ERROR_RATE,
     GAVE_PRECISION,
@@ -12,7 +13,6 @@ from question_bank.evaluation._rates import (
     Mistakes,
     quotient,
     rate,
-    result,
 )
 from quizgen.authoring import Cosmetic, Count, Draw, Field, Follows, Givens, Name, Question, Step, num, table, template
 from quizgen.solvers.evaluation import f1, one_against_rest
@@ -84,7 +84,7 @@ def confusion(given: Confusion, step: Step) -> Question:
         f"The correct predictions lie on the diagonal, so the accuracy is ${quotient(right, total)}$.",
         f"For {name}, $TP = {own.tp}$. The rest of its column gives $FP = {own.fp}$, and the rest of its row $FN = {own.fn}$.",
         f"${PRECISION} = {quotient(own.tp, own.tp + own.fp)}$ and ${RECALL} = {quotient(own.tp, own.tp + own.fn)}$.",
-        rf"$F_1$ is their harmonic mean: $2 \cdot {p} \cdot {r} / ({p} + {r}) {result(score)}$."
+        rf"$F_1$ is their harmonic mean: $2 \cdot {p} \cdot {r} / ({p} + {r}) {equals(score, PLACES)}$."
         if own.tp
         else "With no true positive, $F_1 = 0$.",
     ]
@@ -105,7 +105,7 @@ def confusion(given: Confusion, step: Step) -> Question:
             )
         )
         fractions = " + ".join(f"{each.tp}/{each.tp + each.fn}" for each in outcomes)
-        solution.append(f"The mean of the recalls is $({fractions}) / {len(classes)} {result(mean)}$.")
+        solution.append(f"The mean of the recalls is $({fractions}) / {len(classes)} {equals(mean, PLACES)}$.")
     return Question(
         "This confusion matrix counts a classifier's predictions on a test set of images.",
         table(

@@ -5,7 +5,8 @@ from fractions import Fraction
 from functools import partial
 from statistics import median
 
-from question_bank.evaluation._rates import ERROR_RATE, PLACES, result
+from question_bank._wording import equals
+from question_bank.evaluation._rates import ERROR_RATE, PLACES
 from quizgen.authoring import (
     AnyPart,
     Choice,
@@ -47,11 +48,9 @@ def draw_folds(draw: Draw) -> Folds:
 def cross_validation(given: Folds) -> Question:
     pool, correct = given.samples - given.test, given.correct
     found = cross_validate(pool, correct)
-    folds, size, names = (
-        len(correct[0]),
-        found.fold_size,
-        [f"Setting {number}" for number in range(1, len(correct) + 1)],
-    )
+    folds = len(correct[0])
+    size = found.fold_size
+    names = [f"Setting {number}" for number in range(1, len(correct) + 1)]
 
     def best(means: Sequence[Real]) -> str:
         return names[best_setting(means)]
@@ -110,7 +109,7 @@ def cross_validation(given: Folds) -> Question:
             f"A round holds one fold out, and trains on the other ${pool} - {size} = {found.train_size}$ images.",
             "The folds are equal, so the mean of their accuracies is the total correct over all their images.",
             "\n".join(
-                f"- {name}: $({terms(row)}) / {pool} {result(mean)}$"
+                f"- {name}: $({terms(row)}) / {pool} {equals(mean, PLACES)}$"
                 for name, row, mean in zip(names, correct, found.means)
             ),
             f"{best(found.means)} has the highest mean.",

@@ -70,10 +70,8 @@ def distance(given: Photo) -> Question:
         f"A pinhole camera has a focal length of ${num(lens)}$ {unit}. In a photo, an upright {thing}, parallel to the "
         f"image plane, is ${num(h)}$ pixels tall. Distances are measured along the optical axis."
     )
-    parts, solution = (
-        [],
-        ["By similar triangles, an object of height $H$ at distance $Z$ is $h = f H / Z$ pixels tall."],
-    )
+    parts = []
+    solution = ["By similar triangles, an object of height $H$ at distance $Z$ is $h = f H / Z$ pixels tall."]
     if pitch:
         slips = {
             "Did not convert between millimetres and micrometres.": f / 1000,

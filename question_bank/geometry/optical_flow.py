@@ -3,7 +3,8 @@
 from fractions import Fraction
 from math import gcd
 
-from question_bank._scores import Features, linear_text
+from question_bank._rows import Features
+from question_bank._wording import linear_text
 from question_bank.geometry._flow import CONSTRAINT, FORMULAS, WRONG_SIGN
 from quizgen.authoring import (
     AnyPart,

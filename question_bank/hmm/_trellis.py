@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from itertools import product
 
 from question_bank.hmm._model import NO_EMISSION, NO_INITIAL, TRANSPOSED, Observations, short
@@ -11,6 +12,8 @@ from quizgen.solvers.hmm import Model, Trellis, trellis
 
 Combine = Callable[[list[Real]], Real]
 Values = list[list[Real]]
+WrongTable = Callable[[], Values]
+"""Worked out on demand, since measuring the accepted range poses the question again and needs no mistakes."""
 FIGURES = 3
 
 
@@ -24,18 +27,32 @@ def room(given: Observations) -> int:
     return min(len(given.states) * (len(given.observed) + 1), 12)
 
 
-def wrong_tables(model: Model, observed: Sequence[int], combine: Combine) -> dict[str, Values]:
-    size = len(model.initial)
+def wrong_tables(model: Model, observed: Sequence[int], combine: Combine, confused: str) -> dict[str, WrongTable]:
+    """`confused` is the diagnosis for using the other algorithm's way to combine the routes."""
+
+    def table(model: Model = model, observed: Sequence[int] = observed, combine: Combine = combine) -> WrongTable:
+        return cache(lambda: trellis(model, observed, combine).values)
+
     blind = replace(model, emission=[[row[observed[0]], 1] for row in model.emission])
     return {
-        TRANSPOSED: trellis(replace(model, transition=transpose(model.transition)), observed, combine).values,
-        NO_INITIAL: trellis(replace(model, initial=[1] * size), observed, combine).values,
-        NO_EMISSION: trellis(blind, [0] + [1] * (len(observed) - 1), combine).values,
-        "Used the first observation at every step.": trellis(model, [observed[0]] * len(observed), combine).values,
+        confused: table(combine=sum if combine is max else max),
+        TRANSPOSED: table(replace(model, transition=transpose(model.transition))),
+        NO_INITIAL: table(replace(model, initial=[1] * len(model.initial))),
+        NO_EMISSION: table(blind, [0] + [1] * (len(observed) - 1)),
+        "Used the first observation at every step.": table(observed=[observed[0]] * len(observed)),
     }
 
 
-def table_part(name: str, prompt: str, given: Observations, values: Values, wrong: dict[str, Values]) -> Grid:
+def wrong_probabilities(wrong: dict[str, WrongTable], combine: Combine) -> dict[str, Callable[[], Real]]:
+    """What the last step of each wrong table gives."""
+
+    def probability(table: WrongTable) -> Real:
+        return combine(table()[-1])
+
+    return {diagnosis: partial(probability, table) for diagnosis, table in wrong.items()}
+
+
+def table_part(name: str, prompt: str, given: Observations, values: Values, wrong: dict[str, WrongTable]) -> Grid:
     """`name` is also the Greek letter of the rows."""
     return Grid(
         name,
@@ -50,9 +67,8 @@ def table_part(name: str, prompt: str, given: Observations, values: Values, wron
     )
 
 
-def working(given: Observations, found: Trellis, *, viterbi: bool) -> list[str]:
+def working(given: Observations, model: Model, observed: Sequence[int], found: Trellis, *, viterbi: bool) -> str:
     """One line for each entry of the table."""
-    model, observed = given.read()
     letter, lines = r"\delta" if viterbi else r"\alpha", []
     for time, (state, name) in product(range(len(observed)), enumerate(given.states)):
         emitted, source = factor(model.emission[state][observed[time]]), ""
@@ -66,7 +82,7 @@ def working(given: Observations, found: Trellis, *, viterbi: bool) -> list[str]:
                 source = f", from {' or '.join(given.states[each] for each in found.sources(time, state))}"
         result = short(found.values[time][state])
         lines.append(rf"- ${letter}_{{{time + 1}}}(\text{{{name}}}) = {reached} \cdot {emitted} = {result}${source}")
-    return ["\n".join(lines)]
+    return "\n".join(lines)
 
 
 def picture(given: Observations, found: Trellis, path: Sequence[int]) -> list[Figure]:

@@ -1,7 +1,7 @@
 """The probability of a sequence of observations."""
 
 from question_bank.hmm._model import Observations, described, draw_observations, short
-from question_bank.hmm._trellis import figures, room, table_part, working, wrong_tables
+from question_bank.hmm._trellis import figures, room, table_part, working, wrong_probabilities, wrong_tables
 from quizgen.authoring import Follows, Number, Question, Step, template
 from quizgen.solvers.hmm import trellis
 
@@ -14,7 +14,7 @@ def forward(given: Observations, step: Step) -> Question:
     model, observed = given.read()
     found = trellis(model, observed, sum, step)
     last = found.values[-1]
-    wrong = {MAXIMISED: trellis(model, observed, max).values, **wrong_tables(model, observed, sum)}
+    wrong = wrong_tables(model, observed, sum, MAXIMISED)
     prompt = (
         r"Fill in the forward table, where $\alpha_t(j)$ is the joint probability of the first $t$ observations "
         "and of being in state $j$ at step $t$."
@@ -30,7 +30,7 @@ def forward(given: Observations, step: Step) -> Question:
                 figures=figures(given),
                 proportion=True,
                 mistakes={
-                    **{diagnosis: sum(values[-1]) for diagnosis, values in wrong.items()},
+                    **wrong_probabilities(wrong, sum),
                     "Took the largest entry of the last step, and not the sum.": max(last),
                     "Added up the entries of every step.": sum(map(sum, found.values)),
                     "Averaged the entries of the last step.": sum(last) / len(last),
@@ -40,7 +40,7 @@ def forward(given: Observations, step: Step) -> Question:
         ],
         solution=[
             f"Add up all the ways into each state, then multiply by its emission probability:\n\n${FORMULA}$",
-            *working(given, found, viterbi=False),
+            working(given, model, observed, found, viterbi=False),
             f"The sequence may end in any state, so $P(X) = {' + '.join(map(short, last))} = {short(sum(last))}$.",
         ],
         must_catch=[MAXIMISED],

@@ -3,14 +3,7 @@
 from collections.abc import Sequence
 
 from question_bank.hmm._model import Observations, described, draw_observations, short
-from question_bank.hmm._trellis import (
-    figures,
-    picture,
-    room,
-    table_part,
-    working,
-    wrong_tables,
-)
+from question_bank.hmm._trellis import figures, picture, room, table_part, working, wrong_probabilities, wrong_tables
 from quizgen.authoring import Draw, Follows, Number, Order, Question, Step, template
 from quizgen.solvers.hmm import Model, best_path, greedy_path, largest, trellis
 
@@ -44,7 +37,7 @@ def viterbi(given: Observations, step: Step) -> Question:
     model, observed = given.read()
     found = trellis(model, observed, max, step)
     path, last = best_path(found), found.values[-1]
-    wrong = {SUMMED: trellis(model, observed, sum).values, **wrong_tables(model, observed, max)}
+    wrong = wrong_tables(model, observed, max, SUMMED)
 
     def named(states: Sequence[int]) -> list[str]:
         return [given.states[state] for state in states]
@@ -82,7 +75,7 @@ def viterbi(given: Observations, step: Step) -> Question:
                 figures=figures(given),
                 proportion=True,
                 mistakes={
-                    **{diagnosis: max(values[-1]) for diagnosis, values in wrong.items()},
+                    **wrong_probabilities(wrong, max),
                     "Added up the entries of the last step.": sum(last),
                     "Took the smallest entry of the last step.": min(last),
                     "Multiplied in the last emission probability twice.": max(last)
@@ -93,7 +86,7 @@ def viterbi(given: Observations, step: Step) -> Question:
         ],
         solution=[
             f"Keep only the best way into each state, and note where it came from:\n\n${FORMULA}$",
-            *working(given, found, viterbi=True),
+            working(given, model, observed, found, viterbi=True),
             f"The largest entry of the last step is $P(S, X) = {short(max(last))}$, in state {given.states[path[-1]]}. "
             f"Following the back-pointers from there gives the path {' → '.join(named(path))}.",
             *picture(given, found, path),

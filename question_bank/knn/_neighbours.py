@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
-from question_bank._samples import exactly, listed, mark_points, scatter
-from quizgen.authoring import Block, Draw, Real, factor, plural, terms
-from quizgen.solvers.knn import Metric, Point, Vote, absolute_gaps, gaps, ranking, root, separation, separations, vote
+from question_bank._samples import exactly, mark_points, scatter
+from question_bank._wording import listed
+from quizgen.authoring import Block, Draw, Real, num, plural
+from quizgen.solvers.algebra import root
+from quizgen.solvers.knn import Metric, Point, Vote, gaps, separation, separations, vote
 from quizgen.solvers.tallies import majority
 
 FORMULAS = {
@@ -32,26 +34,12 @@ def draw_around(draw: Draw, count: int, features: int, high: int = 9) -> tuple[l
     return exactly(found.values()), exactly([query])[0]
 
 
-def draw_regions(draw: Draw, points: Sequence[Point], classes: Sequence[str], noise: int = 2) -> list[str]:
-    """Classes of about equal size that each keep to a region, with some overlap."""
-    direction = [draw.pick(-1, 1) for _ in points[0]]
-    heights = [
-        sum(int(x) * sign for x, sign in zip(point, direction)) + draw.integer(-noise, noise) for point in points
-    ]
-    order = ranking(heights)
-    return [classes[order.index(index) * len(classes) // len(points)] for index in range(len(points))]
-
-
 def distances_of(totals: Sequence[Real], metric: Metric, squared: bool) -> list[Real]:
     return [root(total) for total in totals] if metric == "euclidean" and not squared else list(totals)
 
 
-def working(point: Point, query: Point, metric: Metric) -> str:
-    """A separation with the numbers put in."""
-    sizes = absolute_gaps(point, query)
-    if metric == "chebyshev":
-        return rf"\max({', '.join(map(factor, sizes))})"
-    return terms(sizes) if metric == "manhattan" else " + ".join(f"{factor(size)}^2" for size in sizes)
+def root_lookups(totals: Sequence[Real], distances: Sequence[Real]) -> dict[str, Real]:
+    return {rf"\sqrt{{{num(total)}}}": d for total, d in sorted(zip(totals, distances)) if isinstance(d, float)}
 
 
 def distance_mistakes(points: Sequence[Point], query: Point, metric: Metric, squared: bool) -> dict[str, list[Real]]:

@@ -1,16 +1,17 @@
 """Distances, ranking and vote."""
 
+from question_bank._rows import Features, row_text
 from question_bank._samples import (
-    Features,
     Points,
     check_samples,
     classes_of,
+    distance_working,
     draw_classes,
-    listed,
+    draw_regions,
     names,
-    place,
     sample_table,
 )
+from question_bank._wording import listed
 from question_bank.knn._neighbours import (
     FARTHEST,
     FORMULAS,
@@ -18,11 +19,10 @@ from question_bank.knn._neighbours import (
     distance_mistakes,
     distances_of,
     draw_around,
-    draw_regions,
     label_mistakes,
     picture,
+    root_lookups,
     verdict,
-    working,
 )
 from quizgen.authoring import (
     Choice,
@@ -74,7 +74,7 @@ def classify(given: Neighbourhood) -> Question:
     rows = [
         [
             called[i],
-            f"${working(points[i], query, metric)} = {num(totals[i])}$",
+            f"${distance_working(points[i], query, metric)} = {num(totals[i])}$",
             *[num(distances[i], 2)] * rooted,
             str(order.index(i) + 1),
             labels[i],
@@ -83,7 +83,7 @@ def classify(given: Neighbourhood) -> Question:
     ]
     return Question(
         f"A k-NN classifier stores these training points. It uses $K = {k}$ neighbour{'s' * (k > 1)} and the {METRICS[metric]}. "
-        f"The query is $Q = {place(query)}$.",
+        f"The query is $Q = {row_text(query)}$.",
         *sample_table(points, labels, *picture(points, labels, query)),
         parts=[
             Vector(
@@ -124,5 +124,5 @@ def classify(given: Neighbourhood) -> Question:
             f"With $K = {k}$, the vote is taken among {listed(names(result.nearest))}. {verdict(result)}",
             *picture(points, labels, query, result.nearest),
         ],
-        lookups={rf"\sqrt{{{num(total)}}}": d for total, d in sorted(zip(totals, distances)) if isinstance(d, float)},
+        lookups=root_lookups(totals, distances),
     )

@@ -1,16 +1,8 @@
 """How the prediction for one query changes with K."""
 
-from question_bank._samples import (
-    Features,
-    Points,
-    check_samples,
-    classes_of,
-    draw_classes,
-    listed,
-    names,
-    place,
-    sample_table,
-)
+from question_bank._rows import Features, row_text
+from question_bank._samples import Points, check_samples, classes_of, draw_classes, names, sample_table
+from question_bank._wording import listed
 from question_bank.knn._neighbours import FARTHEST, FORMULAS, draw_around, picture
 from quizgen.authoring import (
     Cosmetic,
@@ -56,7 +48,7 @@ def effect_of_k(given: Trial) -> Question:
     counted, predictions = classes[0], [each.label for each in votes]
     follows = Follows("votes", by=lambda own: [classes[2 * count < k] for count, k in zip(own, ks)])
     return Question(
-        f"A k-NN classifier with the Euclidean distance stores these points. The query is $Q = {place(query)}$. "
+        f"A k-NN classifier with the Euclidean distance stores these points. The query is $Q = {row_text(query)}$. "
         f"Compare {listed(stems)}.",
         *sample_table(points, labels, *picture(points, labels, query)),
         parts=[

@@ -1,14 +1,15 @@
 """k-NN on small images, flattened into vectors."""
 
-from question_bank._samples import about, classes_of, draw_classes, exactly, listed, names
+from question_bank._samples import classes_of, distance_working, draw_classes, exactly, names
+from question_bank._wording import equals, listed
 from question_bank.knn._neighbours import (
     FORMULAS,
     METRICS,
     distance_mistakes,
     distances_of,
     label_mistakes,
+    root_lookups,
     verdict,
-    working,
 )
 from quizgen.authoring import (
     Choice,
@@ -85,8 +86,8 @@ def images(given: Gallery) -> Question:
         [
             name,
             f"${vec(vector)}$",
-            f"${working(vector, query, metric)} = {num(total)}$",
-            *[f"$d {about(d, 2)}$"] * rooted,
+            f"${distance_working(vector, query, metric)} = {num(total)}$",
+            *[f"$d {equals(d, 2)}$"] * rooted,
         ]
         for name, vector, total, d in zip(called, vectors, totals, distances)
     ]
@@ -148,5 +149,5 @@ def images(given: Gallery) -> Question:
             else f"The nearest image is {called[result.nearest[0]]}, so the prediction is **{result.label}**.",
         ],
         flaws={"Two images are equally near, or one is the query.": len({0, *totals}) <= len(totals)},
-        lookups={rf"\sqrt{{{num(total)}}}": d for total, d in sorted(zip(totals, distances)) if isinstance(d, float)},
+        lookups=root_lookups(totals, distances),
     )

@@ -4,16 +4,17 @@ from fractions import Fraction
 
 from question_bank._samples import (
     Points,
-    about,
     check_samples,
     draw_classes,
+    draw_regions,
     exactly,
     mark_points,
     names,
     sample_table,
     scatter,
 )
-from question_bank.knn._neighbours import METRICS, draw_regions
+from question_bank._wording import equals
+from question_bank.knn._neighbours import METRICS
 from quizgen.authoring import (
     Choices,
     Cosmetic,
@@ -113,7 +114,7 @@ def leave_one_out(given: TrainingSet) -> Question:
                     for name, each, label in zip(called, votes, labels)
                 ],
             ),
-            f"The accuracy is ${right} / {count} {about(accuracy(wrong), 2)}$.",
+            f"The accuracy is ${right} / {count} {equals(accuracy(wrong), 2)}$.",
         ],
         answers={"wrong": wrong},
         flaws={"Every point is right, or hardly any.": not wrong or right < 2},

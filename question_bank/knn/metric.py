@@ -1,7 +1,9 @@
 """The nearest neighbour depends on the metric."""
 
-from question_bank._samples import Features, Points, exactly, listed, names, place
-from question_bank.knn._neighbours import FARTHEST, FORMULAS, METRICS, distance_mistakes, working
+from question_bank._rows import Features, row_text
+from question_bank._samples import Points, distance_working, exactly, names
+from question_bank._wording import listed
+from question_bank.knn._neighbours import FARTHEST, FORMULAS, METRICS, distance_mistakes
 from quizgen.authoring import Draw, Field, Follows, Givens, Matching, Question, Real, Vector, num, table, template
 from quizgen.solvers.knn import Metric, ranking, separations
 from quizgen.solvers.tallies import lowest
@@ -40,8 +42,8 @@ def metric(given: Rivals) -> Question:
 
     winners = nearest(*totals.values())
     return Question(
-        f"The training points are {listed([f'{name} at ${place(point)}$' for name, point in zip(called, points)])}. "
-        f"The query is $Q = {place(query)}$. Compare {listed([f'the {METRICS[each]}' for each in totals])}.",
+        f"The training points are {listed([f'{name} at ${row_text(point)}$' for name, point in zip(called, points)])}. "
+        f"The query is $Q = {row_text(query)}$. Compare {listed([f'the {METRICS[each]}' for each in totals])}.",
         parts=[
             *(
                 Vector(
@@ -74,7 +76,7 @@ def metric(given: Rivals) -> Question:
                 ["Point", *(title[0].upper() + title[1:] for title in titles.values())],
                 [
                     *(
-                        [name, *(f"${working(points[i], query, m)} = {num(totals[m][i])}$" for m in totals)]
+                        [name, *(f"${distance_working(points[i], query, m)} = {num(totals[m][i])}$" for m in totals)]
                         for i, name in enumerate(called)
                     ),
                     ["Nearest", *(f"**{name}**" for name in winners)],

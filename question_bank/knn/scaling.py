@@ -3,10 +3,11 @@
 from fractions import Fraction
 from typing import Literal
 
-from question_bank._samples import Features, Points, check_samples, names, place
+from question_bank._rows import Features, row_text
+from question_bank._samples import Points, check_samples, names
 from question_bank.knn._neighbours import FARTHEST, FORMULAS
 from quizgen.authoring import Choice, Draw, Exact, Follows, Givens, Question, Real, Vector, num, table, template, vec
-from quizgen.solvers.knn import min_max, ranking, separations, z_score
+from quizgen.solvers.knn import Scaling, min_max, ranking, separations, z_score
 from quizgen.solvers.tallies import lowest
 
 
@@ -39,23 +40,7 @@ def scaling(given: Measurements) -> Question:
     points, query, called = given.points, given.query, names(len(given.points))
     check_samples([*points, query])
     features = [f"$x_{{{j + 1}}}$" for j in range(len(query))]
-    if given.bounds is not None and (
-        given.method != "min-max" or [low < high for low, high in given.bounds] != [True] * len(query)
-    ):
-        raise ValueError(
-            "The bounds need the min-max method, and one pair for each feature with the min below the max."
-        )
-    if given.method == "z-score":
-        scale = z_score(points)
-        rule = r"$(x - \mu) / \sigma$, with the mean and standard deviation of the training points (for the variance, divide by $n$, not $n - 1$)"
-    else:
-        scale = min_max(list(zip(*given.bounds)) if given.bounds else points)
-        ranges = ", and ".join(
-            f"min ${num(low)}$ and max ${num(high)}$ for {x}" for x, (low, high) in zip(features, given.bounds or ())
-        )
-        rule = r"$(x - \text{min}) / (\text{max} - \text{min})$, with " + (
-            f"these fixed limits: {ranges}" if ranges else "the min and max of the training points"
-        )
+    scale, rule = scaling_of(given, features)
 
     def nearest(distances: list[Real]) -> str:
         return lowest(dict(zip(called, distances)), "The nearest place")
@@ -121,7 +106,7 @@ def scaling(given: Measurements) -> Question:
                 f"For {x}, subtract the {start} ${num(origin)}$ and divide by the {spread} ${num(unit)}$."
                 for x, origin, unit in steps
             )
-            + f" The query ${place(query)}$ becomes ${place(scaled)}$. In each case, $d^2$ is the sum of the squared differences.",
+            + f" The query ${row_text(query)}$ becomes ${row_text(scaled)}$. In each case, $d^2$ is the sum of the squared differences.",
             table(
                 ["Point", "Unscaled $d^2$", "Scaled point", "Scaled $d^2$"],
                 zip(called, raw, (f"${vec(p)}$" for p in moved), totals),
@@ -130,4 +115,26 @@ def scaling(given: Measurements) -> Question:
             f"Scaled, the features count alike, and **{after}** is nearest.",
         ],
         flaws={"Scaling makes no difference.": before == after, "The query is a training point.": 0 in raw},
+    )
+
+
+def scaling_of(given: Measurements, features: list[str]) -> tuple[Scaling, str]:
+    """The scaling, and its rule in words."""
+    rule = r"$(x - \text{min}) / (\text{max} - \text{min})$"
+    if given.bounds is not None:
+        if (
+            given.method != "min-max"
+            or len(given.bounds) != len(features)
+            or any(low >= high for low, high in given.bounds)
+        ):
+            raise ValueError(
+                "The bounds need the min-max method, and one pair for each feature with the min below the max."
+            )
+        limits = (f"min ${num(low)}$ and max ${num(high)}$ for {x}" for x, (low, high) in zip(features, given.bounds))
+        return min_max(list(zip(*given.bounds))), f"{rule}, with these fixed limits: {', and '.join(limits)}"
+    if given.method == "min-max":
+        return min_max(given.points), f"{rule}, with the min and max of the training points"
+    return z_score(given.points), (
+        r"$(x - \mu) / \sigma$, with the mean and standard deviation of the training points "
+        "(for the variance, divide by $n$, not $n - 1$)"
     )

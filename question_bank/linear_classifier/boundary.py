@@ -3,7 +3,8 @@
 from fractions import Fraction
 from typing import Self
 
-from question_bank._scores import SCORES, Classes, check_classes, draw_classes, linear_text
+from question_bank._scores import SCORES, Classes, check_classes, draw_classes
+from question_bank._wording import linear_text
 from question_bank.linear_classifier._regions import regions
 from quizgen.authoring import (
     AnyPart,

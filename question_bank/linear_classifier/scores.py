@@ -3,15 +3,8 @@
 from fractions import Fraction
 from typing import Self
 
-from question_bank._scores import (
-    SCORES,
-    Classes,
-    Features,
-    check_classes,
-    draw_classes,
-    in_order,
-    score_lines,
-)
+from question_bank._rows import Features
+from question_bank._scores import SCORES, Classes, check_classes, draw_classes, in_order, score_lines
 from quizgen.authoring import (
     Choice,
     Cosmetic,
@@ -31,7 +24,8 @@ from quizgen.authoring import (
     vec,
 )
 from quizgen.solvers.algebra import matvec, transpose
-from quizgen.solvers.linear import best, class_scores
+from quizgen.solvers.linear import class_scores
+from quizgen.solvers.tallies import highest
 
 NO_BIAS = "Left out the biases."
 
@@ -71,7 +65,7 @@ def draw_classifier(draw: Draw) -> Classifier:
 def scores(given: Classifier) -> Question:
     weights, biases, x, classes, width = given.W, given.b, given.x, given.classes, given.image_width
     result = class_scores(weights, biases, x)
-    unbiased, label = matvec(weights, x), classes[best(result)]
+    unbiased, label = matvec(weights, x), classes[highest(result)]
     image = [x[start : start + (width or 1)] for start in range(0, len(x), width or 1)]
     by_columns = [pixel for column in transpose(image) for pixel in column]
     return Question(
@@ -105,10 +99,12 @@ def scores(given: Classifier) -> Question:
                 options=classes,
                 ordered=True,
                 mistakes={
-                    NO_BIAS: lambda: classes[best(unbiased)],
-                    "Took the lowest score, as if it were a loss.": lambda: classes[best([-score for score in result])],
+                    NO_BIAS: lambda: classes[highest(unbiased)],
+                    "Took the lowest score, as if it were a loss.": lambda: classes[
+                        highest([-score for score in result])
+                    ],
                 },
-                follows=Follows("scores", by=lambda own: classes[best(own)]),
+                follows=Follows("scores", by=lambda own: classes[highest(own)]),
             ),
         ],
         solution=[

@@ -3,16 +3,9 @@
 from fractions import Fraction
 from typing import Self
 
-from question_bank._scores import (
-    SCORES,
-    Classes,
-    Features,
-    check_classes,
-    draw_classes,
-    in_order,
-    linear_text,
-    score_lines,
-)
+from question_bank._rows import Features
+from question_bank._scores import SCORES, Classes, check_classes, draw_classes, in_order, score_lines
+from question_bank._wording import equals, linear_text
 from quizgen.authoring import (
     Cosmetic,
     Draw,
@@ -59,10 +52,6 @@ def draw_journey(draw: Draw) -> Journey:
     if rates[now.index(max(now))] == max(rates):  # the leader would only pull away
         direction = [-value for value in direction]
     return Journey(W=weights, b=biases, x=x, direction=direction, classes=draw_classes(draw, count))
-
-
-def _rounded(time: Fraction) -> str:
-    return f"= {num(time)}" if (100 * time).denominator == 1 else rf"\approx {num(time, 2)}"
 
 
 @template("linear-classifier/tipping-point", title="When the prediction changes", draw=draw_journey, formulas=SCORES)
@@ -117,10 +106,10 @@ def tipping_point(given: Journey) -> Question:
             f"{', '.join(moving)}. Only a score that grows faster than the leader's can draw level with it:",
             "\n".join(
                 f"- {classes[index]}: $t = ({num(now[leader])} - {factor(now[index])}) / "
-                rf"({num(rates[index])} - {factor(rates[leader])}) {_rounded(time)}$"
+                rf"({num(rates[index])} - {factor(rates[leader])}) {equals(time, 2)}$"
                 for index, time in change.times.items()
             ),
-            f"The prediction first changes at $t {_rounded(change.time)}$, to {classes[rival]}.",
+            f"The prediction first changes at $t {equals(change.time, 2)}$, to {classes[rival]}.",
         ],
         answers={"label": classes[leader], "new_label": classes[rival]},
         flaws={

@@ -1,26 +1,25 @@
 """A forward pass through a small fully connected network."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from question_bank._activations import places
 from question_bank._dense_layers import (
     Layers,
     diagram,
     draw_layer,
-    draw_weights,
     forward_lookups,
     forward_working,
     matrices,
+    misread,
     network_text,
+    outputs_of,
 )
-from question_bank._rows import Row, from_row, labels, row_part
-from question_bank.activations._words import places
+from question_bank._rows import Row, draw_weights, from_row, labels, row_part
 from quizgen.authoring import Draw, ExactVector, Givens, Question, Step, template
-from quizgen.solvers.activations import LINEAR, RELU, Kind, magnitude
-from quizgen.solvers.networks import Dense, forward
-
-NO_ACTIVATION = "Left out the activations."
+from quizgen.solvers.activations import RELU, Kind
+from quizgen.solvers.algebra import magnitude
+from quizgen.solvers.networks import forward
 
 
 class Network(Givens):
@@ -50,10 +49,6 @@ def draw_network(draw: Draw) -> Network:
     return Network(x=x, layers=layers)
 
 
-def outputs(layers: Sequence[Dense], x: Row) -> Row:
-    return forward(x, layers)[-1].outputs
-
-
 @template(
     "networks/forward", title="Forward pass", draw=draw_network, formulas={"Layer": "a = f(W u + b)"}, calculator=True
 )
@@ -61,9 +56,7 @@ def forward_pass(given: Network, step: Step) -> Question:
     layers = [layer.dense for layer in given.layers]
     passed = forward(given.x, layers, step)
     wrong = {
-        NO_ACTIVATION: [replace(layer, activation=LINEAR) for layer in layers],
-        "Left out the biases.": [replace(layer, bias=[0] * len(layer.bias)) for layer in layers],
-        "Subtracted the biases.": [replace(layer, bias=[-each for each in layer.bias]) for layer in layers],
+        **misread(layers),
         "Used ReLU in every layer.": [replace(layer, activation=RELU) for layer in layers],
         "Read a unit's weights from a column, not a row.": [
             replace(layer, weights=layer.columns) if len(layer.columns) == len(layer.bias) else layer
@@ -77,8 +70,8 @@ def forward_pass(given: Network, step: Step) -> Question:
             seen.outputs,
             labels=labels("a", len(seen.outputs)),
             places=places(*(layer.activation for layer in layers[:number])),
-            mistakes={diagnosis: partial(outputs, other[:number], given.x) for diagnosis, other in wrong.items()},
-            follows=from_row(f"layer_{number - 1}", partial(outputs, [layers[number - 1]])) if number > 1 else None,
+            mistakes={diagnosis: partial(outputs_of, other[:number], given.x) for diagnosis, other in wrong.items()},
+            follows=from_row(f"layer_{number - 1}", partial(outputs_of, [layers[number - 1]])) if number > 1 else None,
         )
         for number, seen in enumerate(passed, 1)
     ]

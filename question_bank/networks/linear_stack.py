@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from question_bank._dense_layers import MOST_LAYERS, Layer, draw_weights, matrices
-from question_bank._rows import row_part
+from question_bank._dense_layers import MOST_LAYERS, Layer, matrices
+from question_bank._rows import draw_weights, row_part
 from quizgen.authoring import AnyPart, Draw, Field, Givens, Grid, Question, bmatrix, template
 from quizgen.solvers.networks import Dense, merged
 

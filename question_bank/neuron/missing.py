@@ -3,9 +3,9 @@
 from fractions import Fraction
 from math import log
 
-from question_bank._dense_layers import draw_weights
-from question_bank._rows import row_text
-from question_bank.activations._words import PLACES, Activated, described, equals
+from question_bank._activations import PLACES, Activated, described
+from question_bank._rows import draw_weights, row_text
+from question_bank._wording import equals
 from question_bank.neuron._formulas import FORMULAS
 from quizgen.authoring import Draw, Exact, ExactVector, Field, Follows, Number, Question, Step, factor, num, template
 from quizgen.solvers.activations import Kind, activation

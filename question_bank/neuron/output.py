@@ -1,12 +1,14 @@
 """A neuron's net input and output."""
 
-from question_bank._dense_layers import draw_weights
-from question_bank._rows import row_text, weighted_sum
-from question_bank.activations._slips import value_slips
-from question_bank.activations._words import Activated, described, draw_alpha, lookups, places, working
+from functools import partial
+
+from question_bank._activation_mistakes import value_slips
+from question_bank._activations import Activated, described, draw_alpha, lookups, places, working
+from question_bank._rows import draw_weights, row_text, weighted_sum
 from question_bank.neuron._formulas import FORMULAS
 from quizgen.authoring import Draw, Exact, ExactVector, Field, Follows, Number, Question, Step, num, template
-from quizgen.solvers.activations import Kind, magnitude
+from quizgen.solvers.activations import Kind
+from quizgen.solvers.algebra import magnitude
 from quizgen.solvers.networks import MOST_INPUTS, net_input
 
 
@@ -59,9 +61,9 @@ def output(given: Neuron, step: Step) -> Question:
                 unit.value,
                 places=places(f),
                 mistakes={
-                    **{diagnosis: slip(net) for diagnosis, slip in value_slips(f).items()},
-                    "Left out the bias.": f(net - b),
-                    "Added the bias after the activation.": f(net - b) + b,
+                    **{diagnosis: partial(slip, net) for diagnosis, slip in value_slips(f).items()},
+                    "Left out the bias.": lambda: f(net - b),
+                    "Added the bias after the activation.": lambda: f(net - b) + b,
                 },
                 follows=Follows("net", by=f),
             ),

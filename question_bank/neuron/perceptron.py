@@ -3,9 +3,8 @@
 from fractions import Fraction
 from typing import Literal
 
-from question_bank._dense_layers import draw_tenths, draw_weights
-from question_bank._rows import Row, from_row, labels, row_part, row_text, weighted_sum
-from question_bank.activations._words import described
+from question_bank._activations import described
+from question_bank._rows import Row, draw_tenths, draw_weights, from_row, labels, row_part, row_text, weighted_sum
 from quizgen.authoring import (
     Draw,
     Exact,

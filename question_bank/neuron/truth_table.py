@@ -2,8 +2,7 @@
 
 from fractions import Fraction
 
-from question_bank._dense_layers import draw_weights
-from question_bank._rows import Row, row_text, weighted_sum
+from question_bank._rows import Row, draw_weights, row_text, weighted_sum
 from question_bank.neuron._formulas import FORMULAS
 from quizgen.authoring import (
     Choices,

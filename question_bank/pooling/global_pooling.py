@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from question_bank.pooling._summaries import OTHER, OTHER_MODE, summary_text
+from question_bank._pooling import OTHER, OTHER_MODE, summary_text
 from quizgen.authoring import (
     AnyPart,
     Draw,
@@ -20,8 +20,8 @@ from quizgen.authoring import (
     side_by_side,
     template,
 )
-from quizgen.solvers.cnn_forward import relu
-from quizgen.solvers.convolution import Rational, Rows, compact, flatten, shape
+from quizgen.solvers.algebra import Rational, shape
+from quizgen.solvers.maps import Rows, compact, flatten, relu
 from quizgen.solvers.pooling import Mode, summary
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from fractions import Fraction
 
-from question_bank.pooling._summaries import Pool
+from question_bank._pooling import Pool
 from quizgen.authoring import Draw, ExactMatrix, Grid, Question, matrix, num, side_by_side, template
-from quizgen.solvers.convolution import Matrix, Rows, in_rows
+from quizgen.solvers.maps import Matrix, Rows, in_rows
 from quizgen.solvers.pooling import Mode, pool_backward
 
 

@@ -1,7 +1,7 @@
 """RoI pooling: a region of any size becomes a map of fixed size."""
 
-from question_bank.convolution._sliding import window_table
-from question_bank.pooling._summaries import OTHER_MODE, summary_text
+from question_bank._pooling import OTHER_MODE, summary_text
+from question_bank._sliding import window_table
 from quizgen.authoring import (
     Draw,
     ExactMatrix,
@@ -15,7 +15,8 @@ from quizgen.authoring import (
     plural,
     template,
 )
-from quizgen.solvers.convolution import flipped, shape, transposed
+from quizgen.solvers.algebra import shape, transpose
+from quizgen.solvers.maps import flipped
 from quizgen.solvers.pooling import pool_region
 
 
@@ -67,7 +68,7 @@ def region(given: Region) -> Question:
                     ).values,
                     OTHER_MODE["max"]: pool_region(given.matrix, down, across, given.output, "average").values,
                     rounded_up: flipped(pool_region(flipped(given.matrix), *backwards, given.output).values),
-                    "Wrote the results column by column.": transposed(result.values),
+                    "Wrote the results column by column.": transpose(result.values),
                 },
                 weight=2,
             )

@@ -2,11 +2,17 @@
 
 from collections.abc import Callable
 
-from question_bank.convolution._sliding import cropped, window_table
-from question_bank.pooling._summaries import OTHER, OTHER_MODE, Pool, summary_text
+from question_bank._pooling import OTHER, OTHER_MODE, Pool, summary_text
+from question_bank._sliding import cropped, window_table
 from quizgen.authoring import Draw, ExactMatrix, Grid, Question, matrix, side_by_side, template
-from quizgen.solvers.convolution import Matrix, Rational, absolute, flatten, transposed
+from quizgen.solvers.algebra import Rational, magnitude, transpose
+from quizgen.solvers.maps import Matrix, flatten
 from quizgen.solvers.pooling import Mode, pool
+
+SUMMED: dict[Mode, str] = {
+    "max": "Added the values of each window.",
+    "average": "Added the values, and did not divide by their number.",
+}
 
 
 class Pooling(Pool):
@@ -21,13 +27,8 @@ def draw_pooling(draw: Draw) -> Pooling:
         medium=(5, 5, 3, 2) if mode == "max" else (3, 4, 2, 1),
         hard=(6, 7, 3, 2) if mode == "max" else (5, 7, 2, 2),
     )
-    low, high = (
-        (-9 * (draw.difficulty == "hard"), 9)
-        if mode == "average"
-        else (-30, 30)
-        if draw.difficulty == "hard"
-        else (0, 30)
-    )
+    high = 9 if mode == "average" else 30
+    low = -high if draw.difficulty == "hard" else 0
     return Pooling(matrix=draw.matrix(height, width, low, high), mode=mode, size=(size, size), stride=(stride, stride))
 
 
@@ -42,15 +43,13 @@ def window(given: Pooling) -> Question:
         "Moved the window one cell at a time, ignoring the stride.": lambda: cropped(
             pool(given.matrix, given.mode, given.size, (1, 1)).values, result.values
         ),
-        "Wrote the results column by column.": lambda: transposed(result.values),
-        "Added the values, and did not divide by their number."
-        if given.mode == "average"
-        else "Added the values of each window.": lambda: each_window(sum),
+        "Wrote the results column by column.": lambda: transpose(result.values),
+        SUMMED[given.mode]: lambda: each_window(sum),
         OTHER_MODE[given.mode]: lambda: given.of(given.matrix, OTHER[given.mode]).values,
     }
     if given.mode == "max":
         mistakes["Took the value of largest magnitude, ignoring its sign."] = lambda: each_window(
-            lambda patch: max(patch, key=absolute)
+            lambda patch: max(patch, key=magnitude)
         )
     uneven = any(slide.left_over for slide in result.windows.slides)
     return Question(

@@ -1,8 +1,9 @@
 """The formulas, working and printed values that softmax questions share."""
 
-from collections.abc import Sequence
-from math import exp, log
+from collections.abc import Callable, Sequence
+from math import log
 
+from question_bank._scores import power_lookups
 from quizgen.authoring import Block, Real, num, table, terms
 from quizgen.solvers.softmax import Softmax, softmax
 
@@ -29,23 +30,19 @@ def working(classes: Sequence[str], result: Softmax) -> list[Block]:
     ]
 
 
-def probability_mistakes(scores: Sequence[Real]) -> dict[str, list[Real] | None]:
-    total = sum(scores)
+def probability_mistakes(scores: Sequence[Real]) -> dict[str, Callable[[], list[Real]]]:
     return {
-        NO_EXP: [score / total for score in scores] if total else None,
-        "Negated the scores before exponentiating.": softmax([-score for score in scores]).probabilities,
-        "Used powers of 2, not of e.": softmax([score * log(2) for score in scores]).probabilities,
-        "Applied a sigmoid to each score by itself.": [softmax([score, 0]).probabilities[0] for score in scores],
+        NO_EXP: lambda: [score / sum(scores) for score in scores],
+        "Negated the scores before exponentiating.": lambda: softmax([-score for score in scores]).probabilities,
+        "Used powers of 2, not of e.": lambda: softmax([score * log(2) for score in scores]).probabilities,
+        "Applied a sigmoid to each score by itself.": lambda: [
+            softmax([score, 0]).probabilities[0] for score in scores
+        ],
     }
 
 
 def loss_mistakes(loss: Real) -> dict[str, Real]:
     return {BASE_TEN: loss / log(10), BASE_TWO: loss / log(2), "Left out the minus sign.": -loss}
-
-
-def power_lookups(*results: Softmax) -> dict[str, Real]:
-    exponents = sorted({exponent for result in results for exponent in result.exponents if exponent})
-    return {f"e^{{{num(exponent)}}}": exp(exponent) for exponent in exponents}
 
 
 def log_lookups(*values: Real) -> dict[str, Real]:

@@ -22,7 +22,7 @@ from quizgen.authoring import (
     template,
     terms,
 )
-from quizgen.solvers.softmax import losses_of, mean, softmax
+from quizgen.solvers.softmax import check_probabilities, mean, softmax, surprise
 
 MEAN = {"Mean loss of a batch": r"L = -\frac{1}{n} \sum_{i=1}^{n} \ln p_{i, y_i}"}
 
@@ -60,9 +60,13 @@ def draw_batch(draw: Draw) -> Batch:
 def batch_loss(given: Batch, step: Step) -> Question:
     rows, true, count = given.outputs, [label - 1 for label in given.labels], len(given.outputs[0])
     results = [softmax(row, step) for row in rows] if given.kind == "scores" else []
+    if not results:
+        check_probabilities(rows)
 
     def losses(labels: list[int]) -> list[Real]:
-        return [result.loss(label) for result, label in zip(results, labels)] if results else losses_of(rows, labels)
+        if results:
+            return [result.loss(label) for result, label in zip(results, labels)]
+        return [surprise(row[label]) for row, label in zip(rows, labels)]
 
     each = losses(true)
     average = mean(each, step)

@@ -2,7 +2,8 @@
 
 from typing import Self
 
-from question_bank._scores import Classes, Features, check_classes, draw_classes
+from question_bank._rows import Features
+from question_bank._scores import Classes, check_classes, draw_classes
 from quizgen.authoring import (
     AnyPart,
     Block,

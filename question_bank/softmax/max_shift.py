@@ -3,8 +3,8 @@
 from fractions import Fraction
 from math import exp
 
-from question_bank._scores import Scored, draw_classes
-from question_bank.softmax._working import FORMULAS, PLACES, log_lookups, power_lookups
+from question_bank._scores import Scored, draw_classes, power_lookups
+from question_bank.softmax._working import FORMULAS, PLACES, log_lookups
 from quizgen.authoring import AnyPart, Draw, Follows, Number, Question, Real, Step, Vector, num, template, terms, vec
 from quizgen.solvers.softmax import softmax
 
@@ -51,7 +51,9 @@ def max_shift(given: Extreme, step: Step) -> Question:
             proportion=True,
             mistakes={
                 "Divided the scores by their sum, without exponentiating.": lambda: scores[true] / sum(scores),
-                "Subtracted each score from the largest.": softmax([-score for score in scores]).probabilities[true],
+                "Subtracted each score from the largest.": lambda: softmax([-score for score in scores]).probabilities[
+                    true
+                ],
                 "Did not divide by the sum of the exponentials.": exp(result.exponents[true]),
                 "Took the exponential of a shifted score of 0 to be 0, not 1.": lambda: (
                     result.powers[true] / (total - 1) if result.exponents[true] else 0

@@ -4,8 +4,8 @@ from fractions import Fraction
 from math import exp, log
 from typing import Self
 
-from question_bank._scores import Classes, check_classes, draw_classes
-from question_bank.softmax._working import FORMULAS, log_lookups, power_lookups
+from question_bank._scores import Classes, check_classes, draw_classes, power_lookups
+from question_bank.softmax._working import FORMULAS, log_lookups
 from quizgen.authoring import (
     Cosmetic,
     Draw,

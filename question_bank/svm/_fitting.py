@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
 
-from question_bank._samples import exactly, listed, place
-from question_bank.svm._margins import Sign, linear
+from question_bank._rows import row_text, symbols
+from question_bank._samples import exactly
+from question_bank._wording import linear_text, listed
+from question_bank.svm._margins import Sign
 from quizgen.authoring import Block, Draw, factor, num, products, table
 from quizgen.solvers.knn import Point, gaps, separation
 from quizgen.solvers.svm import Fit
@@ -34,10 +36,8 @@ def draw_in_plane(draw: Draw, support: int, count: int = 6) -> Labelled:
     link = draw.pick(*_LINKS)
     normal, gap = (link, link[0] ** 2 + link[1] ** 2) if support == 2 else draw.pick(*_EDGES)
     a, b = (x * draw.pick(-1, 1) for x in draw.shuffled(normal))
-    x0, y0 = (
-        5 - round(a * gap / (2 * (a * a + b * b))) + draw.integer(-1, 1),
-        5 - round(b * gap / (2 * (a * a + b * b))) + draw.integer(-1, 1),
-    )
+    x0 = 5 - round(a * gap / (2 * (a * a + b * b))) + draw.integer(-1, 1)
+    y0 = 5 - round(b * gap / (2 * (a * a + b * b))) + draw.integer(-1, 1)
     height = {(x, y): a * (x - x0) + b * (y - y0) for x, y in _GRID}
     if support == 2:
         far = [(x0 + a, y0 + b)]
@@ -63,16 +63,16 @@ def fit_working(points: Sequence[Point], labels: Sequence[int], called: Sequence
     opening = f"The widest empty band between the classes touches {listed([called[i] for i in support])}: the support vectors."
     if len(support) == 2:
         q, p = (points[i] for i in sorted(support, key=labels.__getitem__))
-        link = place(gaps(p, q)) if len(p) > 1 else factor(p[0] - q[0])
+        link = row_text(gaps(p, q)) if len(p) > 1 else factor(p[0] - q[0])
         steps = (
-            f"The boundary lies midway between $p = {place(p)}$ of class $+1$ and $q = {place(q)}$ of class $-1$. "
-            rf"So $w = 2 (p - q) / \|p - q\|^2 = 2 \cdot {link} / {factor(separation(p, q))} = {place(w)}$. "
+            f"The boundary lies midway between $p = {row_text(p)}$ of class $+1$ and $q = {row_text(q)}$ of class $-1$. "
+            rf"So $w = 2 (p - q) / \|p - q\|^2 = 2 \cdot {link} / {factor(separation(p, q))} = {row_text(w)}$. "
             f"From $f(p) = 1$, $b = 1 - ({products(w, p)}) = {num(b)}$."
         )
     else:
-        sides = [f"{linear(points[i], 0, 'w')} + b".removeprefix(" + ") for i in support]
+        sides = [linear_text([*points[i], 1], [*symbols("w", len(w)), "b"]) for i in support]
         equations = [f"${side} = {labels[i]}$" for side, i in zip(sides, support)]
-        steps = f"At each, $f$ equals the label: {listed(equations)}. The solution with the shortest $w$ is $w = {place(w)}$, $b = {num(b)}$."
+        steps = f"At each, $f$ equals the label: {listed(equations)}. The solution with the shortest $w$ is $w = {row_text(w)}$, $b = {num(b)}$."
     return [
         f"{opening} {steps}",
         r"Check that $y f(x) \ge 1$ for every point, where $y$ is its class.",

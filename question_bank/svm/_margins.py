@@ -4,10 +4,13 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Literal
 
-from question_bank._samples import Line, about, mark_points, scatter
-from quizgen.authoring import Block, Canvas, Follows, Number, Real, Step, factor, num
-from quizgen.solvers.knn import Point, root
-from quizgen.solvers.svm import Plane
+from question_bank._rows import symbols
+from question_bank._samples import Line, mark_points, scatter
+from question_bank._wording import equals, linear_text, squares_text
+from quizgen.authoring import Block, Canvas, Choice, Follows, Number, Real, Step, factor, num
+from quizgen.solvers.algebra import root
+from quizgen.solvers.knn import Point
+from quizgen.solvers.svm import Plane, side
 
 Sign = Literal[-1, 1]
 SIGNS = {1: "+1", -1: "−1"}
@@ -22,19 +25,26 @@ def signs(labels: Sequence[int]) -> list[str]:
     return [SIGNS[label] for label in labels]
 
 
-def weight_labels(count: int) -> list[str]:
-    return ["$w$"] if count == 1 else [f"$w_{{{j + 1}}}$" for j in range(count)]
-
-
 def linear(w: Sequence[Real], b: Real, letter: str = "x") -> str:
     """`2 x_1 - x_2 + 3`, in LaTeX."""
-    symbols = [letter] if len(w) == 1 else [f"{letter}_{{{j + 1}}}" for j in range(len(w))]
-    parts = [
-        f"{'-' if value < 0 else '+'} {'' if abs(value) == 1 and symbol else factor(-value if value < 0 else value)}{symbol}"
-        for value, symbol in zip((*w, b), (*symbols, ""))
-        if value
-    ]
-    return " ".join(parts).removeprefix("+ ")
+    return linear_text([*w, b], [*symbols(letter, len(w)), ""])
+
+
+def label_part(score: Real, diagnosis: str) -> Choice:
+    """Asks for the class, after a part called `score`. `diagnosis` explains the other class."""
+    return Choice(
+        "label",
+        "Which class does $x$ get?",
+        SIGNS[side(score)],
+        options=list(SIGNS.values()),
+        ordered=True,
+        mistakes={diagnosis: SIGNS[-side(score)]},
+        follows=Follows("score", by=lambda own: SIGNS[side(own)]),
+    )
+
+
+def label_working(label: int) -> str:
+    return f"It is {'positive' if label > 0 else 'negative'}, so the class is ${label:+}$."
 
 
 def width_part(
@@ -69,10 +79,9 @@ def width_part(
 def width_working(plane: Plane, places: int = 2) -> str:
     if len(plane.w) == 1:
         return f"The full width is $2 / |w| = 2 / {factor(plane.norm())} = {num(plane.width())}$."
-    squares = " + ".join(f"{factor(weight)}^2" for weight in plane.w)
     return (
-        rf"$\|w\|^2 = {squares} = {num(plane.squared_norm)}$, so $\|w\| {about(plane.norm(), 4)}$, "
-        rf"and the full width is $2 / \|w\| {about(plane.width(), places)}$."
+        rf"$\|w\|^2 = {squares_text(plane.w)} = {num(plane.squared_norm)}$, so $\|w\| {equals(plane.norm(), 4)}$, "
+        rf"and the full width is $2 / \|w\| {equals(plane.width(), places)}$."
     )
 
 

@@ -2,9 +2,11 @@
 
 from fractions import Fraction
 
-from question_bank._samples import Features, exactly, listed, names, place
+from question_bank._rows import Features, row_text, symbols
+from question_bank._samples import exactly, names
+from question_bank._wording import listed
 from question_bank.svm._fitting import draw_in_plane
-from question_bank.svm._margins import CANONICAL, FORMULAS, SCORE, Sign, linear, weight_labels
+from question_bank.svm._margins import CANONICAL, FORMULAS, SCORE, Sign, linear
 from quizgen.authoring import (
     Draw,
     Exact,
@@ -62,7 +64,10 @@ def canonical(given: Boundary) -> Question:
         "Made the score rise by 1 across the margin, and not by 2.": result.times(Fraction(1, 2)),
     }
     known = listed(
-        [f"{name} at ${place(point)}$ of class\u00a0${label:+}$" for name, point, label in zip(called, points, labels)]
+        [
+            f"{name} at ${row_text(point)}$ of class\u00a0${label:+}$"
+            for name, point, label in zip(called, points, labels)
+        ]
     )
     return Question(
         f"A hard-margin SVM has the boundary ${linear(given.w, given.b)} = 0$. "
@@ -77,7 +82,7 @@ def canonical(given: Boundary) -> Question:
                 "w",
                 "Give the canonical $w$.",
                 result.w,
-                labels=weight_labels(len(result.w)),
+                labels=[f"${name}$" for name in symbols("w", len(result.w))],
                 mistakes={why: each.w for why, each in wrong.items()},
                 weight=2,
             ),
@@ -98,6 +103,6 @@ def canonical(given: Boundary) -> Question:
             "A support vector is nearest to the boundary, so its value is the smallest in size. "
             * (len(points) > 1)
             + f"{called[nearest]} must score ${labels[nearest]:+}$, so divide the equation by ${num(divisor)}$: "
-            f"$w = {place(result.w)}$ and $b = {num(result.b)}$.",
+            f"$w = {row_text(result.w)}$ and $b = {num(result.b)}$.",
         ],
     )

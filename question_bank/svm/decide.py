@@ -2,10 +2,18 @@
 
 from fractions import Fraction
 
-from question_bank._samples import Features, about, place
-from question_bank.svm._margins import FORMULAS, SCORE, SIGNS, root_lookups, width_part, width_working
+from question_bank._rows import Features, row_text
+from question_bank._wording import equals
+from question_bank.svm._margins import (
+    FORMULAS,
+    SCORE,
+    label_part,
+    label_working,
+    root_lookups,
+    width_part,
+    width_working,
+)
 from quizgen.authoring import (
-    Choice,
     Draw,
     Exact,
     Follows,
@@ -62,8 +70,8 @@ def decide(given: Decision, step: Step) -> Question:
         follows=Follows("score", by=lambda own: abs(own) / norm),
     )
     return Question(
-        f"A linear SVM has the score ${SCORE}$, with $w = {place(given.w)}$ and $b = {num(given.b)}$. "
-        f"The edges of its margin are at $f = -1$ and $f = +1$, and a positive score means class $+1$. A new point is $x = {place(given.x)}$.",
+        f"A linear SVM has the score ${SCORE}$, with $w = {row_text(given.w)}$ and $b = {num(given.b)}$. "
+        f"The edges of its margin are at $f = -1$ and $f = +1$, and a positive score means class $+1$. A new point is $x = {row_text(given.x)}$.",
         parts=[
             Number(
                 "score",
@@ -76,23 +84,14 @@ def decide(given: Decision, step: Step) -> Question:
                     "Paired the weights with the features in reverse order.": plane.score(given.x[::-1]),
                 },
             ),
-            Choice(
-                "label",
-                "Which class does $x$ get?",
-                SIGNS[label],
-                options=list(SIGNS.values()),
-                ordered=True,
-                mistakes={"Read the sign of the score the wrong way round, or lost the bias.": SIGNS[-label]},
-                follows=Follows("score", by=lambda own: SIGNS[side(own)]),
-            ),
+            label_part(score, "Read the sign of the score the wrong way round, or lost the bias."),
             width_part("What is the full width of the margin, from edge to edge?", plane, step, places=3),
             *[distance_part] * given.ask_distance,
         ],
         solution=[
-            f"$f(x) = {products(given.w, given.x)} + {factor(given.b)} = {num(score)}$. "
-            f"It is {'positive' if label > 0 else 'negative'}, so the class is ${label:+}$.",
+            f"$f(x) = {products(given.w, given.x)} + {factor(given.b)} = {num(score)}$. " + label_working(label),
             width_working(plane, 3),
-            *[rf"The distance is $|f(x)| / \|w\| = {factor(abs(score))} / {factor(norm)} {about(distance, 3)}$."]
+            *[rf"The distance is $|f(x)| / \|w\| = {factor(abs(score))} / {factor(norm)} {equals(distance, 3)}$."]
             * given.ask_distance,
         ],
         answers={"label": label, "distance": distance},

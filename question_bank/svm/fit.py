@@ -3,6 +3,7 @@
 from fractions import Fraction
 from functools import lru_cache
 
+from question_bank._rows import symbols
 from question_bank._samples import Points, check_samples, names, sample_table
 from question_bank.svm._fitting import arranged, draw_in_plane, draw_on_line, fit_working
 from question_bank.svm._margins import (
@@ -13,7 +14,6 @@ from question_bank.svm._margins import (
     picture,
     root_lookups,
     signs,
-    weight_labels,
     width_part,
     width_working,
 )
@@ -71,7 +71,7 @@ def fit(given: TrainingSet, step: Step) -> Question:
                 "w",
                 "Give $w$.",
                 plane.w,
-                labels=weight_labels(len(p)),
+                labels=[f"${name}$" for name in symbols("w", len(p))],
                 weight=1 + (len(p) > 1),
                 mistakes={
                     "Pointed the weights towards the negative class.": plane.times(-1).w,

@@ -2,11 +2,12 @@
 
 from fractions import Fraction
 
-from question_bank._samples import Features, Points, about, check_samples, exactly, place
+from question_bank._rows import Features, row_text
+from question_bank._samples import Points, check_samples, exactly
+from question_bank._wording import equals
 from question_bank.svm._kernels import FORMULAS, Degree, exp_lookups, polynomial_formula
-from question_bank.svm._margins import SIGNS, Sign
+from question_bank.svm._margins import Sign, label_part, label_working
 from quizgen.authoring import (
-    Choice,
     Draw,
     Exact,
     Follows,
@@ -85,10 +86,8 @@ def kernel_decide(given: Machine, step: Step) -> Question:
             "Stopped at the exponent.": [gamma * s for s in squares],
         }
     else:
-        formula, values = (
-            polynomial_formula(given.degree, given.constant),
-            [polynomial_kernel(x, z, given.degree, given.constant) for z in vectors],
-        )
+        formula = polynomial_formula(given.degree, given.constant)
+        values = [polynomial_kernel(x, z, given.degree, given.constant) for z in vectors]
         slips = {
             "Left out the constant.": [inner**given.degree for inner in inners],
             "Left out the power.": [inner + given.constant for inner in inners],
@@ -99,11 +98,11 @@ def kernel_decide(given: Machine, step: Step) -> Question:
     label = side(score)
     return Question(
         f"An SVM with the kernel $k(x, z) = {formula}$ has the score ${SCORE}$, summed over the support vectors $z_i$ below. "
-        f"Here $b = {num(b)}$, and a positive score means class\u00a0$+1$. A new point is $x = {place(x)}$.",
+        f"Here $b = {num(b)}$, and a positive score means class\u00a0$+1$. A new point is $x = {row_text(x)}$.",
         table(
             ["$i$", "$z_i$", "$y_i$", r"$\alpha_i$"],
             [
-                [i + 1, f"${place(z)}$", f"${y:+}$", a]
+                [i + 1, f"${row_text(z)}$", f"${y:+}$", a]
                 for i, (z, y, a) in enumerate(zip(vectors, given.labels, given.alphas))
             ],
         ),
@@ -130,23 +129,15 @@ def kernel_decide(given: Machine, step: Step) -> Question:
                 },
                 follows=Follows("kernels", by=lambda own: kernel_score(coefficients, own, b)),
             ),
-            Choice(
-                "label",
-                "Which class does $x$ get?",
-                SIGNS[label],
-                options=list(SIGNS.values()),
-                ordered=True,
-                mistakes={"Read the sign of the score the wrong way round, or left out the labels.": SIGNS[-label]},
-                follows=Follows("score", by=lambda own: SIGNS[side(own)]),
-            ),
+            label_part(score, "Read the sign of the score the wrong way round, or left out the labels."),
         ],
         solution=[
             table(
                 ["$i$", r"$\|x - z_i\|^2$" if gamma else r"$x \cdot z_i$", "$k(x, z_i)$", r"$\alpha_i y_i$"],
                 zip(range(1, len(vectors) + 1), squares if gamma else inners, values, coefficients),
             ),
-            f"$f(x) = {products(coefficients, values)} + {factor(b)} {about(score, places) if places else f'= {num(score)}'}$. "
-            f"It is {'positive' if label > 0 else 'negative'}, so the class is ${label:+}$.",
+            f"$f(x) = {products(coefficients, values)} + {factor(b)} {equals(score, places) if places else f'= {num(score)}'}$. "
+            + label_working(label),
         ],
         final="score",
         answers={"label": label},

@@ -3,8 +3,9 @@
 from fractions import Fraction
 from math import exp, sqrt
 
-from question_bank._samples import Features, about, place
-from question_bank.knn._neighbours import working
+from question_bank._rows import Features, row_text
+from question_bank._samples import distance_working
+from question_bank._wording import equals
 from question_bank.svm._kernels import FORMULAS, Degree, exp_lookups, polynomial_formula
 from quizgen.authoring import (
     Draw,
@@ -59,17 +60,15 @@ def kernels(given: Pair) -> Question:
         gamma, rbf = given.gamma, rf"$\exp(-\gamma \|x - z\|^2)$ with $\gamma = {num(given.gamma)}$"
         scaled = rf"{factor(gamma)} \cdot {factor(separation(x, z))}"
     elif given.sigma and not given.gamma:
-        gamma, rbf = (
-            1 / (2 * given.sigma**2),
-            rf"$\exp(-\|x - z\|^2 / (2 \sigma^2))$ with $\sigma = {num(given.sigma)}$",
-        )
+        gamma = 1 / (2 * given.sigma**2)
+        rbf = rf"$\exp(-\|x - z\|^2 / (2 \sigma^2))$ with $\sigma = {num(given.sigma)}$"
         scaled = f"{factor(separation(x, z))} / {factor(1 / gamma)}"
     else:
         raise ValueError("Give either gamma or sigma for the RBF kernel.")
     inner, square = dot(x, z), separation(x, z)
     power, similarity = polynomial_kernel(x, z, degree, constant), rbf_kernel(x, z, gamma)
     return Question(
-        f"An SVM compares the points $x = {place(x)}$ and $z = {place(z)}$ with a kernel.",
+        f"An SVM compares the points $x = {row_text(x)}$ and $z = {row_text(z)}$ with a kernel.",
         parts=[
             Number(
                 "polynomial",
@@ -114,8 +113,8 @@ def kernels(given: Pair) -> Question:
         solution=[
             rf"$x \cdot z = {products(x, z)} = {num(inner)}$, so the polynomial kernel is "
             f"$({num(inner)} + {factor(constant)})^{{{degree}}} = {num(power)}$.",
-            rf"$\|x - z\|^2 = {working(x, z, 'euclidean')} = {num(square)}$, so the RBF kernel is "
-            rf"$\exp(-{scaled}) = \exp(-{num(gamma * square)}) {about(similarity, 3)}$. "
+            rf"$\|x - z\|^2 = {distance_working(x, z, 'euclidean')} = {num(square)}$, so the RBF kernel is "
+            rf"$\exp(-{scaled}) = \exp(-{num(gamma * square)}) {equals(similarity, 3)}$. "
             "It is 1 for equal points, and falls towards 0 as they move apart.",
         ],
         lookups=exp_lookups([gamma * square, gamma * (square + (1 if inner % 2 else -1))]),

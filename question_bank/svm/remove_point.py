@@ -2,7 +2,8 @@
 
 from math import gcd, lcm
 
-from question_bank._samples import Points, check_samples, exactly, listed, names, sample_table
+from question_bank._samples import Points, check_samples, exactly, names, sample_table
+from question_bank._wording import listed
 from question_bank.svm._fitting import arranged, draw_in_plane, draw_on_line, fit_working
 from question_bank.svm._margins import FORMULAS, Sign, linear, picture, root_lookups, signs, width_part, width_working
 from quizgen.authoring import Choices, Draw, Givens, Positive, Question, Step, template

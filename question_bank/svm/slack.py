@@ -2,7 +2,8 @@
 
 from fractions import Fraction
 
-from question_bank._samples import Features, Points, check_samples, names, place, sample_table
+from question_bank._rows import Features, row_text
+from question_bank._samples import Points, check_samples, names, sample_table
 from question_bank.svm._margins import SCORE, Sign, linear, signs
 from quizgen.authoring import (
     AnyPart,
@@ -131,13 +132,13 @@ def slack(given: SoftSVM) -> Question:
         prompt = f"Both $w$ and $b$ are multiplied by ${num(times)}$. What is the value of the objective then?"
         parts.append(Number("rescaled", prompt, other.objective, mistakes=mistakes, weight=2))
         solution.append(
-            f"Rescaling keeps the boundary, but multiplies each $y f(x)$ by ${num(times)}$. The slacks become ${place(other.slacks)}$, "
+            f"Rescaling keeps the boundary, but multiplies each $y f(x)$ by ${num(times)}$. The slacks become ${row_text(other.slacks)}$, "
             rf"and the objective is "
             rf"$0.5 \cdot {factor(2 * other.regulariser)} + {factor(c)} \cdot {factor(other.total_slack)} = {num(other.objective)}$."
         )
     return Question(
         f"A soft-margin SVM minimises the objective ${OBJECTIVE}$, where a point $x_i$ of class $y_i$ has the slack ${SLACK}$ and ${SCORE}$. "
-        f"Take $C = {num(c)}$, and the candidate $w = {place(given.w)}$, $b = {num(given.b)}$.",
+        f"Take $C = {num(c)}$, and the candidate $w = {row_text(given.w)}$, $b = {num(given.b)}$.",
         *sample_table(points, signs(labels)),
         parts=parts,
         solution=solution,

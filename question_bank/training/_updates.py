@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from question_bank._rows import Row, row_text
-from question_bank.activations._words import equals
+from question_bank._wording import equals
 from quizgen.authoring import ExactVector, Field, Real, factor, num, vec
 
 MOST_STEPS = 50

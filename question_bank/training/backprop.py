@@ -1,23 +1,24 @@
 """One step of backpropagation through a small network."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
+from question_bank._activations import corner_text, places
 from question_bank._dense_layers import (
+    NO_ACTIVATION,
     Layers,
     diagram,
     draw_layer,
-    draw_tenths,
-    draw_weights,
     forward_lookups,
     forward_working,
     matrices,
+    misread,
     network_text,
+    outputs_of,
 )
-from question_bank._rows import Row, from_row, labels, row_part, row_text
-from question_bank.activations._words import corner_text, equals, places
+from question_bank._rows import Row, draw_tenths, draw_weights, from_row, labels, row_part, row_text
+from question_bank._wording import equals
 from question_bank.training._updates import FORMULAS, NO_RATE, UPHILL, step_working
 from quizgen.authoring import (
     AnyPart,
@@ -36,7 +37,8 @@ from quizgen.authoring import (
     template,
     vec,
 )
-from quizgen.solvers.activations import LINEAR, Kind, magnitude
+from quizgen.solvers.activations import Kind
+from quizgen.solvers.algebra import magnitude
 from quizgen.solvers.networks import Dense, Signals, forward
 from quizgen.solvers.training import Blame, backward, differences, squared_error
 
@@ -61,12 +63,102 @@ def draw_example(draw: Draw) -> Example:
     if draw.difficulty != "easy":
         kind: Kind = "sigmoid" if smooth else "relu"
         layers.append(draw_layer(draw, x, draw.shuffled([1, -1]), kind, 1))
-    signal = forward(x, [layers[0].dense])[0].outputs if layers else x
+    signal = outputs_of([layers[0].dense], x) if layers else x
     signs = [draw.pick(-1, 1) for _ in range(2 if draw.difficulty == "hard" and not smooth else 1)]
     layers.append(draw_layer(draw, signal, signs, "linear", 2, 1 if layers else 2))
-    outputs = forward(signal, [layers[-1].dense])[0].outputs
+    outputs = outputs_of([layers[-1].dense], signal)
     target = [Fraction(round(2 * y) + draw.pick(-5, -3, -2, -1, 1, 2, 3, 5), 2) for y in outputs]
     return Example(x=x, layers=layers, target=target, learning_rate=draw_tenths(draw, 2, 5 if smooth else 1))
+
+
+@template(
+    "training/backprop",
+    title="One step of backpropagation",
+    draw=draw_example,
+    formulas=FORMULAS | DELTAS,
+    calculator=True,
+)
+def backprop(given: Example, step: Step) -> Question:
+    layers, rate = [layer.dense for layer in given.layers], given.learning_rate
+    passed = forward(given.x, layers, step)
+    output, decimals = passed[-1].outputs, places(*(layer.activation for layer in layers))
+    errors = differences(output, given.target)
+    loss, blames = squared_error(errors), backward(layers, passed, errors, rate, step)
+    parts: list[AnyPart] = [
+        row_part(
+            "output",
+            "Give the network's output $y$ before the step.",
+            output,
+            labels=labels("y", len(output)),
+            places=decimals,
+            mistakes={diagnosis: partial(outputs_of, other, given.x) for diagnosis, other in misread(layers).items()},
+        ),
+        Number(
+            "loss",
+            "What is the loss before the step?",
+            loss,
+            places=decimals,
+            mistakes={
+                "Left out the factor 0.5.": 2 * loss,
+                "Did not square the error.": sum(magnitude(each) for each in errors) / 2,
+                "Squared the factor 0.5 too.": loss / 2,
+            },
+            follows=from_row("output", lambda theirs: squared_error(differences(theirs, given.target))),
+        ),
+    ]
+    parts += [weights_part(given, layers, passed, blames, index) for index in reversed(range(len(layers)))]
+    total = r"\sum_k (t_k - y_k)" if len(output) > 1 else "(t - y)"
+    squares = " + ".join(f"({num(t)} - {factor(y)})^2" for t, y in zip(given.target, output))
+    return Question(
+        network_text(given.x, layers)
+        + "".join(corner_text(layer.activation, seen.nets) for layer, seen in zip(layers, passed)),
+        *matrices(layers, *diagram([len(given.x), *(len(layer.bias) for layer in layers)])),
+        rf"The target for its output $y$ is $t = {row_text(given.target)}$, and the loss is $L = 0.5 {total}^2$. "
+        rf"One step of plain gradient descent, with learning rate $\eta = {num(rate)}$, updates all parameters at once.",
+        parts=parts,
+        solution=[
+            *forward_working(layers, passed),
+            rf"The loss is $L = 0.5 \cdot ({squares}) {equals(loss, decimals)}$.",
+            *backward_working(layers, passed, blames, rate),
+        ],
+        answers={
+            "output": output,
+            "updated_weights": [blame.updated.weights for blame in blames],
+            "updated_biases": [blame.updated.bias for blame in blames],
+        },
+        lookups=forward_lookups(layers, passed),
+        must_catch=[NO_SLOPE] * (len(layers) > 1),
+        flaws={"No weight of the first layer changes.": not any(blames[0].deltas)},
+        room=4 + 4 * len(layers),
+    )
+
+
+def weights_part(
+    given: Example, layers: Sequence[Dense], passed: Sequence[Signals], blames: Sequence[Blame], index: int
+) -> Grid:
+    """Asks for one layer's weights after the step."""
+    rate = given.learning_rate
+
+    def updated(
+        output: Row = passed[-1].outputs, through: Sequence[Dense] = layers, rate: Real = rate
+    ) -> Sequence[Row]:
+        return backward(through[index:], passed[index:], differences(output, given.target), rate)[0].updated.weights
+
+    return Grid(
+        f"weights_{index + 1}",
+        f"Give $W_{index + 1}$ after the step.",
+        blames[index].updated.weights,
+        places=places(*(layer.activation for layer in layers)),
+        mistakes={
+            UPHILL: lambda: updated(rate=-rate),
+            NO_RATE: lambda: updated(rate=1),
+            NO_SLOPE: lambda: updated(through=misread(layers)[NO_ACTIVATION]),
+            TOO_EARLY: lambda: updated(through=[*layers[: index + 1], *(each.updated for each in blames[index + 1 :])]),
+            "Left out the factor 0.5 of the loss.": lambda: updated(rate=2 * rate),
+        },
+        follows=from_row("output", updated),
+        weight=2,
+    )
 
 
 def backward_working(
@@ -93,100 +185,3 @@ def backward_working(
                 rf"$\delta u = {factor(delta)} \cdot {vec(passed[index].inputs)}$, and become ${update}$."
             )
     return lines
-
-
-@template(
-    "training/backprop",
-    title="One step of backpropagation",
-    draw=draw_example,
-    formulas=FORMULAS | DELTAS,
-    calculator=True,
-)
-def backprop(given: Example, step: Step) -> Question:
-    layers, rate = [layer.dense for layer in given.layers], given.learning_rate
-    passed = forward(given.x, layers, step)
-    output, decimals = passed[-1].outputs, places(*(layer.activation for layer in layers))
-    errors = differences(output, given.target)
-    loss, blames = squared_error(errors), backward(layers, passed, errors, rate, step)
-    linear = [replace(layer, activation=LINEAR) for layer in layers]
-
-    def weights(
-        index: int, output: Row = output, *, through: Sequence[Dense] = layers, rate: Real = rate
-    ) -> Sequence[Row]:
-        return backward(through[index:], passed[index:], differences(output, given.target), rate)[0].updated.weights
-
-    def output_of(other: Sequence[Dense]) -> Row:
-        return forward(given.x, other)[-1].outputs
-
-    misread = {
-        "Left out the activations.": linear,
-        "Left out the biases.": [replace(layer, bias=[0] * len(layer.bias)) for layer in layers],
-        "Subtracted the biases.": [replace(layer, bias=[-each for each in layer.bias]) for layer in layers],
-    }
-    parts: list[AnyPart] = [
-        row_part(
-            "output",
-            "Give the network's output $y$ before the step.",
-            output,
-            labels=labels("y", len(output)),
-            places=decimals,
-            mistakes={diagnosis: partial(output_of, other) for diagnosis, other in misread.items()},
-        ),
-        Number(
-            "loss",
-            "What is the loss before the step?",
-            loss,
-            places=decimals,
-            mistakes={
-                "Left out the factor 0.5.": 2 * loss,
-                "Did not square the error.": sum(magnitude(each) for each in errors) / 2,
-                "Squared the factor 0.5 too.": loss / 2,
-            },
-            follows=from_row("output", lambda theirs: squared_error(differences(theirs, given.target))),
-        ),
-    ]
-    for index in reversed(range(len(layers))):
-        stale = [*layers[: index + 1], *(blame.updated for blame in blames[index + 1 :])]
-        mistakes = {
-            UPHILL: partial(weights, index, rate=-rate),
-            NO_RATE: partial(weights, index, rate=1),
-            NO_SLOPE: partial(weights, index, through=linear),
-            TOO_EARLY: partial(weights, index, through=stale),
-            "Left out the factor 0.5 of the loss.": partial(weights, index, rate=2 * rate),
-        }
-        follows, prompt = from_row("output", partial(weights, index)), f"Give $W_{index + 1}$ after the step."
-        parts.append(
-            Grid(
-                f"weights_{index + 1}",
-                prompt,
-                blames[index].updated.weights,
-                places=decimals,
-                mistakes=mistakes,
-                follows=follows,
-                weight=2,
-            )
-        )
-    total = r"\sum_k (t_k - y_k)" if len(output) > 1 else "(t - y)"
-    squares = " + ".join(f"({num(t)} - {factor(y)})^2" for t, y in zip(given.target, output))
-    return Question(
-        network_text(given.x, layers)
-        + "".join(corner_text(layer.activation, seen.nets) for layer, seen in zip(layers, passed)),
-        *matrices(layers, *diagram([len(given.x), *(len(layer.bias) for layer in layers)])),
-        rf"The target for its output $y$ is $t = {row_text(given.target)}$, and the loss is $L = 0.5 {total}^2$. "
-        rf"One step of plain gradient descent, with learning rate $\eta = {num(rate)}$, updates all parameters at once.",
-        parts=parts,
-        solution=[
-            *forward_working(layers, passed),
-            rf"The loss is $L = 0.5 \cdot ({squares}) {equals(loss, decimals)}$.",
-            *backward_working(layers, passed, blames, rate),
-        ],
-        answers={
-            "output": output,
-            "updated_weights": [blame.updated.weights for blame in blames],
-            "updated_biases": [blame.updated.bias for blame in blames],
-        },
-        lookups=forward_lookups(layers, passed),
-        must_catch=[NO_SLOPE] * (len(layers) > 1),
-        flaws={"No weight of the first layer changes.": not any(blames[0].deltas)},
-        room=4 + 4 * len(layers),
-    )

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
-from question_bank._dense_layers import draw_weights
-from question_bank._rows import Row, from_row, labels, row_part, row_text, symbols
+from question_bank._rows import Row, draw_weights, from_row, labels, row_part, row_text, symbols
+from question_bank._wording import linear_text
 from question_bank.training._updates import (
     FORMULAS,
     MOST_STEPS,
@@ -16,21 +16,7 @@ from question_bank.training._updates import (
     after_steps,
     step_working,
 )
-from quizgen.authoring import (
-    Draw,
-    Exact,
-    Field,
-    Givens,
-    Positive,
-    PositiveExact,
-    Question,
-    Real,
-    factor,
-    num,
-    plural,
-    template,
-)
-from quizgen.solvers.activations import magnitude
+from quizgen.authoring import Draw, Exact, Field, Givens, Positive, PositiveExact, Question, Real, num, plural, template
 from quizgen.solvers.training import Quadratic, descend
 
 
@@ -62,12 +48,7 @@ def draw_descent(draw: Draw) -> Descent:
 
 
 def polynomial(terms: Sequence[tuple[Real, str]]) -> str:
-    written = [
-        f"{'-' if k < 0 else '+'} {'' if magnitude(k) == 1 and name else factor(magnitude(k))}{name}"
-        for k, name in terms
-        if k
-    ]
-    return " ".join(written).removeprefix("+ ") or "0"
+    return linear_text(*zip(*terms))
 
 
 @template("training/gradient-descent", title="Steps of gradient descent", draw=draw_descent, formulas=FORMULAS)

@@ -2,8 +2,9 @@
 
 from fractions import Fraction
 
+from question_bank._activations import PLACES
 from question_bank._rows import symbols
-from question_bank.activations._words import PLACES, equals
+from question_bank._wording import equals
 from question_bank.training._updates import FORMULAS, RULE, Weights
 from quizgen.authoring import (
     AnyPart,

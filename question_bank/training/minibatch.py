@@ -2,8 +2,18 @@
 
 from fractions import Fraction
 
-from question_bank._dense_layers import draw_tenths, draw_weights
-from question_bank._rows import Row, from_row, labels, row_part, row_text, symbols, weighted_sum
+from question_bank._rows import (
+    Row,
+    draw_tenths,
+    draw_weights,
+    from_row,
+    labels,
+    row_part,
+    row_text,
+    symbols,
+    weighted_sum,
+)
+from question_bank._wording import listed
 from question_bank.training._updates import FORMULAS, NO_RATE, UPHILL, Weights, step_working
 from quizgen.authoring import (
     Draw,
@@ -71,10 +81,10 @@ def minibatch(given: Minibatch) -> Question:
         "Did not multiply the errors by the inputs.": [gradient[-1]] * len(start),
     }
     backwards = {"Used t − y for y − t.": [-each for each in gradient]}
-    listed = f"{', '.join(map(str, given.batch[:-1]))} and " * (size > 1) + str(given.batch[-1])
+    chosen = listed([str(number) for number in given.batch])
     return Question(
         rf"The model $y = w \cdot x + b$ has $w = {row_text(given.w)}$ and $b = {num(given.b)}$. Stochastic gradient descent takes one step "
-        rf"with learning rate $\eta = {num(rate)}$, on the minibatch of sample{'s' * (size > 1)} {listed}. "
+        rf"with learning rate $\eta = {num(rate)}$, on the minibatch of sample{'s' * (size > 1)} {chosen}. "
         "The loss $L$ is the mean of $0.5 (y - t)^2$ over the minibatch.",
         table(
             ["Sample", *map(str, range(1, len(every) + 1))],

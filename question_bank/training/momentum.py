@@ -1,7 +1,6 @@
 """Steps of gradient descent with momentum."""
 
-from question_bank._dense_layers import draw_tenths, draw_weights
-from question_bank._rows import Row, from_row, labels, row_part, row_text
+from question_bank._rows import Row, draw_tenths, draw_weights, from_row, labels, row_part, row_text
 from question_bank.training._updates import MOST_STEPS, UPHILL, Weights, after_steps, bracketed, step_working
 from quizgen.authoring import (
     Draw,

@@ -18,7 +18,8 @@ from quizgen.authoring import (
     template,
     terms,
 )
-from quizgen.solvers.activations import HALF, magnitude
+from quizgen.solvers.activations import HALF
+from quizgen.solvers.algebra import magnitude
 from quizgen.solvers.training import differences, squared_error
 
 MOST_OUTPUTS = 300

@@ -74,10 +74,8 @@ def updates(given: Schedule) -> Question:
         mistakes["Let the minibatches run on across epochs."] = one.samples * given.epochs // given.batch
         last = rf"In all, ${given.epochs} \cdot {one.updates} = {total}$ updates."
     else:
-        name, prompt = (
-            "epochs",
-            f"What is the smallest number of whole epochs that gives at least {given.updates:,} updates?",
-        )
+        name = "epochs"
+        prompt = f"What is the smallest number of whole epochs that gives at least {given.updates:,} updates?"
         mistakes["Rounded the number of epochs down."] = (given.updates or 0) // one.updates
         mistakes["Added an epoch after rounding up."] = total + 1
         last = rf"Round up: $\lceil {given.updates} / {one.updates} \rceil = {total}$ epochs."

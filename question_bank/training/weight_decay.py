@@ -1,7 +1,7 @@
 """An L2 penalty, and the gradient steps that it changes."""
 
-from question_bank._dense_layers import draw_tenths, draw_weights
-from question_bank._rows import Row, labels, row_part, row_text
+from question_bank._rows import Row, draw_tenths, draw_weights, labels, row_part, row_text
+from question_bank._wording import squares_text
 from question_bank.training._updates import MOST_STEPS, UPHILL, Weights, after_steps, bracketed, step_working
 from quizgen.authoring import (
     Draw,
@@ -100,7 +100,7 @@ def weight_decay(given: Penalised) -> Question:
             ),
         ],
         solution=[
-            rf"The penalty is ${num(share)} \cdot ({' + '.join(f'{factor(each)}^2' for each in w)}) = {num(penalty)}$. "
+            rf"The penalty is ${num(share)} \cdot ({squares_text(w)}) = {num(penalty)}$. "
             rf"It adds ${'2' * (not given.half)}\lambda w_j = {factor(pull)} w_j$ to the slope "
             f"for each weight{', and nothing for the bias' * len(bias)}.",
             *(

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Annotated
 
-from question_bank._scores import Features
-from question_bank.softmax._working import power_lookups
+from question_bank._rows import Features
+from question_bank._scores import power_lookups
 from question_bank.transformers._formulas import FORMULAS
 from quizgen.authoring import (
     Block,
@@ -104,7 +105,7 @@ def attention(given: Head, step: Step) -> Question:
                 "Compute the head's output $AV$.",
                 result.output,
                 places=2,
-                mistakes={name: matmul(wrong, given.V) for name, wrong in weights.items()},
+                mistakes={name: partial(matmul, wrong, given.V) for name, wrong in weights.items()},
                 follows=Follows("weights", by=lambda own: matmul(own, given.V)),
                 weight=queries,
             ),

@@ -1,9 +1,9 @@
 """A decision tree as givens, in words and as a picture."""
 
+from question_bank._wording import subscript
 from quizgen.authoring import Canvas, Exact, Figure, Givens, Name, Positive, num
 from quizgen.solvers.trees import leaves
 
-_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _LEVEL = 32
 
 
@@ -17,7 +17,7 @@ class Tree(Givens):
 
 
 def _test(tree: Tree) -> str:
-    return f"x{str(tree.feature).translate(_SUBSCRIPTS)} ≤ {num(tree.threshold).replace('-', '−')}"
+    return f"x{subscript(tree.feature)} ≤ {num(tree.threshold).replace('-', '−')}"
 
 
 def _in_words(tree: Tree | str) -> str:

@@ -2,7 +2,8 @@
 
 from fractions import Fraction
 
-from question_bank._samples import Features, classes_of, draw_classes, names, place
+from question_bank._rows import Features, row_text
+from question_bank._samples import classes_of, draw_classes, names
 from question_bank.trees._diagrams import Tree, diagram
 from quizgen.authoring import (
     Choice,
@@ -59,7 +60,7 @@ def forest_vote(given: Forest) -> Question:
     ]
     features = ", ".join(f"x_{{{j + 1}}}" for j in range(len(sample)))
     return Question(
-        f"A random forest has these {len(trees)} trees, each with one vote. A new sample has $({features}) = {place(sample)}$.",
+        f"A random forest has these {len(trees)} trees, each with one vote. A new sample has $({features}) = {row_text(sample)}$.",
         side_by_side(*map(diagram, trees, called)),
         parts=[
             Matching(

@@ -2,8 +2,8 @@
 
 from fractions import Fraction
 
-from question_bank._samples import about, classes_of, draw_classes, listed
-from question_bank.knn._neighbours import draw_regions
+from question_bank._samples import classes_of, draw_classes, draw_regions
+from question_bank._wording import equals, listed
 from quizgen.authoring import (
     Choice,
     Cosmetic,
@@ -71,7 +71,7 @@ def gini_split(given: Candidates, step: Step) -> Question:
             *(f"${vec(counts)}$: $G = {num(g)}$" for counts, g in zip(pair, each.branches)),
             "$"
             + " + ".join(rf"({sum(counts)}/{len(values)}) ({num(g)})" for counts, g in zip(pair, each.branches))
-            + f" {about(each.after, 3)}$",
+            + f" {equals(each.after, 3)}$",
         ]
         for test, pair, each in zip(tests, sides, splits)
     ]
@@ -90,9 +90,9 @@ def gini_split(given: Candidates, step: Step) -> Question:
                 within=(0, 1),
                 mistakes={
                     "Did not subtract the sum of squares from 1.": 1 - before,
-                    "Computed the entropy.": entropy(totals),
-                    "Squared the share of the largest class only.": 1 - max(shares(totals)) ** 2,
-                    "Gave the share of the samples outside the largest class.": 1 - max(shares(totals)),
+                    "Computed the entropy.": lambda: entropy(totals),
+                    "Squared the share of the largest class only.": lambda: 1 - max(shares(totals)) ** 2,
+                    "Gave the share of the samples outside the largest class.": lambda: 1 - max(shares(totals)),
                 },
             ),
             Vector(
@@ -124,7 +124,7 @@ def gini_split(given: Candidates, step: Step) -> Question:
         ],
         solution=[
             f"The counts of ({', '.join(classes)}) are ${vec(totals)}$, so "
-            f"$G = 1 - {' - '.join(f'({n}/{len(values)})^2' for n in totals)} {about(before, 3)}$. Count each branch in the same way.",
+            f"$G = 1 - {' - '.join(f'({n}/{len(values)})^2' for n in totals)} {equals(before, 3)}$. Count each branch in the same way.",
             table(["Test", "Yes", "No", "Weighted mean"], rows),
             f"The node chooses {best(after)}, which leaves the lowest impurity.",
         ],

@@ -3,7 +3,8 @@
 from math import log, log2, log10
 from typing import Annotated
 
-from question_bank._samples import about, draw_classes
+from question_bank._samples import draw_classes
+from question_bank._wording import equals
 from quizgen.authoring import (
     Cosmetic,
     Count,
@@ -118,13 +119,13 @@ def information_gain(given: Branches, step: Step) -> Question:
         ],
         solution=[
             f"The node holds {total} samples: {', '.join(f'{n} of {name}' for n, name in zip(result.totals, classes))}. "
-            f"So $H = {written_out(result.totals)} {about(result.before, 3)}$.",
+            f"So $H = {written_out(result.totals)} {equals(result.before, 3)}$.",
             "\n".join(
-                f"- {name}: $H = {written_out(branch)} {about(h, 3)}$"
+                f"- {name}: $H = {written_out(branch)} {equals(h, 3)}$"
                 for name, branch, h in zip(called, branches, result.branches)
             ),
-            f"Weighted by their shares of the samples, the branches leave ${weighted} {about(result.after, 4)}$.",
-            f"The gain is the drop in entropy: ${num(result.before)} - {num(result.after)} {about(result.gain, 3)}$ bits.",
+            f"Weighted by their shares of the samples, the branches leave ${weighted} {equals(result.after, 4)}$.",
+            f"The gain is the drop in entropy: ${num(result.before)} - {num(result.after)} {equals(result.gain, 3)}$ bits.",
         ],
         lookups={rf"\log_2 {n}": log2(n) for n in sorted(counts) if n.bit_count() > 1},
         flaws={"The split gains almost nothing.": result.gain < 0.08},

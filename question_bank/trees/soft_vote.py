@@ -2,7 +2,8 @@
 
 from fractions import Fraction
 
-from question_bank._samples import about, draw_classes
+from question_bank._samples import draw_classes
+from question_bank._wording import equals
 from quizgen.authoring import (
     Choice,
     Cosmetic,
@@ -51,15 +52,11 @@ def soft_vote(given: Leaves) -> Question:
         raise ValueError("The classes should all differ, and each leaf needs one count for each.")
     each, mean = trees.soft_vote(leaves)
     ballots = [winner(dict(zip(classes, leaf)), f"The leaf of tree {index + 1}") for index, leaf in enumerate(leaves)]
-    hard, votes, soft = (
-        majority(ballots),
-        tally(ballots, classes),
-        winner(dict(zip(classes, mean)), "The mean probability"),
-    )
-    pooled, called = (
-        trees.shares([sum(column) for column in zip(*leaves)]),
-        [f"Tree {index + 1}" for index in range(count)],
-    )
+    hard = majority(ballots)
+    votes = tally(ballots, classes)
+    soft = winner(dict(zip(classes, mean)), "The mean probability")
+    pooled = trees.shares([sum(column) for column in zip(*leaves)])
+    called = [f"Tree {index + 1}" for index in range(count)]
     return Question(
         "A new sample reaches one leaf in each tree of a random forest. The table counts the training samples in those leaves. "
         "In hard voting, each tree votes for the largest class in its leaf. In soft voting, each tree gives the class shares in its leaf "
@@ -111,7 +108,7 @@ def soft_vote(given: Leaves) -> Question:
             f"The trees vote {', '.join(ballots)}, so hard voting predicts **{hard}**.",
             "For soft voting, divide each count by the size of its leaf, and average over the trees:",
             "\n".join(
-                f"- {name}: $({terms(column)}) / {count} {about(p, 2)}$"
+                f"- {name}: $({terms(column)}) / {count} {equals(p, 2)}$"
                 for name, column, p in zip(classes, zip(*each), mean)
             ),
             f"Soft voting predicts **{soft}**."

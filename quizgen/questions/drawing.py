@@ -1,9 +1,9 @@
 """Figures in black, white and grey, so that they survive a photocopier."""
 
 from collections.abc import Callable, Iterable, Sequence
+from html import escape
 from math import atan2, cos, hypot, pi, sin
 from typing import Literal
-from xml.etree.ElementTree import Element, SubElement, tostring
 
 from quizgen.questions.blocks import Figure
 from quizgen.questions.numbers import Real, num
@@ -23,8 +23,7 @@ class Canvas:
 
     def __init__(self, width: float, height: float) -> None:
         self.width, self.height = width, height
-        size = {"width": f"{width:g}pt", "height": f"{height:g}pt", "viewBox": f"0 0 {width:g} {height:g}"}
-        self._svg = Element("svg", {"xmlns": "http://www.w3.org/2000/svg", **size, "font-family": FONT})
+        self._elements: list[str] = []
 
     def at(self, point: Point) -> tuple[float, float]:
         """Where a point falls on the picture."""
@@ -53,8 +52,9 @@ class Canvas:
 
     def circle(self, centre: Point, radius: float, *, fill: str = "#fff", width: float = 0.8) -> None:
         x, y = self.at(centre)
-        style = {"fill": fill, "stroke": "#000", "stroke-width": f"{width:g}"}
-        SubElement(self._svg, "circle", {"cx": f"{x:.1f}", "cy": f"{y:.1f}", "r": f"{radius:.1f}", **style})
+        self._elements.append(
+            f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" fill="{escape(fill)}" stroke="#000" stroke-width="{width:g}" />'
+        )
 
     def mark(self, point: Point, marker: Marker = "dot", label: str = "") -> None:
         """A data point. A ring goes around another marker."""
@@ -92,13 +92,15 @@ class Canvas:
     ) -> None:
         """Plain text, centred vertically on the point. Use Unicode for subscripts: x₁."""
         x, y = self.at(point)
-        place = {"x": f"{x + shift[0]:.1f}", "y": f"{y + shift[1] + size / 3:.1f}", "text-anchor": anchor}
-        style = {"font-size": f"{size:g}"} | ({"font-style": "italic"} if italic else {})
-        SubElement(self._svg, "text", place | style).text = text
+        place = f'x="{x + shift[0]:.1f}" y="{y + shift[1] + size / 3:.1f}" text-anchor="{anchor}"'
+        style = f'font-size="{size:g}"' + ' font-style="italic"' * italic
+        self._elements.append(f"<text {place} {style}>{escape(text, quote=False)}</text>")
 
     def figure(self, alt: str, caption: str = "") -> Figure:
         """`alt` tells a reader who cannot see the picture what they need, without giving the answer away."""
-        return Figure(tostring(self._svg, encoding="unicode"), alt, float(self.width), float(self.height), caption)
+        size = f'width="{self.width:g}pt" height="{self.height:g}pt" viewBox="0 0 {self.width:g} {self.height:g}"'
+        svg = f'<svg xmlns="http://www.w3.org/2000/svg" {size} font-family="{FONT}">{"".join(self._elements)}</svg>'
+        return Figure(svg, alt, float(self.width), float(self.height), caption)
 
     def _path(
         self,
@@ -111,8 +113,9 @@ class Canvas:
         closed: bool = False,
     ) -> None:
         data = "".join("M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in stroke) + "Z" * closed for stroke in strokes)
-        style = {"fill": fill, "stroke": colour, "stroke-width": f"{width:g}"}
-        SubElement(self._svg, "path", {"d": data, **style} | ({"stroke-dasharray": "3 2"} if dashed else {}))
+        style = f'fill="{escape(fill)}" stroke="{escape(colour)}" stroke-width="{width:g}"'
+        dashes = ' stroke-dasharray="3 2"' * dashed
+        self._elements.append(f'<path d="{data}" {style}{dashes} />')
 
 
 class Plot(Canvas):
@@ -133,7 +136,7 @@ class Plot(Canvas):
         super().__init__(round(24 + size[0] + beside), self._corner[1] + size[1] + (26 if labels[0] else 15))
         self._axes(labels)
         key = Canvas(0, 0)
-        key._svg = self._svg
+        key._elements = self._elements
         for index, (marker, text) in enumerate(legend):
             place = (24 + size[0] + 15, self._corner[1] + 8 + 14 * index)
             key.mark(place, marker)

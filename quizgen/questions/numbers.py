@@ -15,8 +15,13 @@ _ONE = Decimal(1)
 
 
 def _ratio(value: Real | Decimal) -> tuple[int, int]:
+    return _float_ratio(value) if isinstance(value, float) else value.as_integer_ratio()
+
+
+@lru_cache(maxsize=1024)
+def _float_ratio(value: float) -> tuple[int, int]:
     """The number meant. A float is read in decimal, so 419.5675 is a half and not 419.56749999."""
-    return (Decimal(f"{value:.14g}") if isinstance(value, float) else value).as_integer_ratio()
+    return Decimal(f"{value:.14g}").as_integer_ratio()
 
 
 def exact(value: Real | Decimal) -> Fraction:
@@ -77,10 +82,6 @@ class Precision:
     def __str__(self) -> str:
         noun = "significant figure" if self.significant else "decimal place"
         return f"{self.digits} {noun}{'s' * (self.digits != 1)}" if self.digits else "the nearest whole number"
-
-
-def unrounded(value: Real) -> Real:
-    return value
 
 
 def last_place(number: Decimal) -> Decimal:

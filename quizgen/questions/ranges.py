@@ -1,14 +1,14 @@
-"""From a numeric part's exact value to its key, its accepted range and its usable mistakes."""
+"""From a numeric part's exact value to its key, its accepted range and its wrong answers."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
+from quizgen.questions.mistakes import named_mistakes
 from quizgen.questions.numbers import Precision, Real, is_exactly, last_place, readable, terminating
-from quizgen.questions.posed import Cells, Mistake, NumericPart
+from quizgen.questions.posed import Cells, NumericPart
 from quizgen.questions.question import Grid, Number, Numeric, Shape, Vector
 
-A = TypeVar("A")
 ZERO = Decimal(0)
 _CENT = Decimal("0.01")
 
@@ -41,27 +41,6 @@ def precision_of(part: Numeric[Any]) -> Precision | None:
     if all(isinstance(cell, int) or terminating(cell) is not None for cell in cells):
         return None
     return Precision(4, significant=any(cell and -0.01 < cell < 0.01 for cell in cells))
-
-
-def computed(mistakes: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
-    """The wrong methods that give a value."""
-    for diagnosis, method in mistakes.items():
-        try:
-            value = method() if callable(method) else method
-        except (ValueError, ArithmeticError):
-            continue
-        if value is not None:
-            yield diagnosis, value
-
-
-def named_mistakes(mistakes: Mapping[str, Any], key: A, printed: Callable[[Any], A | None]) -> tuple[Mistake[A], ...]:
-    """Drop the wrong methods that give the key or nothing, and merge those that agree."""
-    by_answer: dict[A, tuple[str, ...]] = {}
-    for diagnosis, value in computed(mistakes):
-        answer = printed(value)
-        if answer is not None and answer != key:
-            by_answer[answer] = (*by_answer.get(answer, ()), diagnosis)
-    return tuple(Mistake(answer, diagnoses) for answer, diagnoses in by_answer.items())
 
 
 def settle_numeric(part: Numeric[Any], when_rounding: Sequence[Any]) -> NumericPart:

@@ -8,6 +8,7 @@ from quizgen.questions.blocks import Block
 from quizgen.questions.chance import Chance
 from quizgen.questions.distractors import as_choice
 from quizgen.questions.errors import Rejected
+from quizgen.questions.mistakes import named_mistakes
 from quizgen.questions.numbers import Precision, Real, last_place, readable
 from quizgen.questions.posed import ChoicePart, NumericPart, Part, Picks, Posed, SequencePart, Style, WrittenPart
 from quizgen.questions.question import (
@@ -22,7 +23,7 @@ from quizgen.questions.question import (
     Question,
     Written,
 )
-from quizgen.questions.ranges import cells_of, in_range, named_mistakes, precision_of, settle_numeric
+from quizgen.questions.ranges import cells_of, in_range, precision_of, settle_numeric
 
 
 @dataclass(frozen=True, slots=True)

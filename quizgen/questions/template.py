@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from quizgen.questions.chance import DIFFICULTIES, Chance, Difficulty, Draw
 from quizgen.questions.errors import QuizgenError, Rejected, TemplateFault
 from quizgen.questions.givens import G, Givens, explain, fingerprint, read_givens
-from quizgen.questions.numbers import Real, Step, unrounded
+from quizgen.questions.numbers import Real, Step
 from quizgen.questions.posed import Variant
 from quizgen.questions.question import Question
 from quizgen.questions.rounding_steps import when_rounding
@@ -56,7 +56,7 @@ class Template(Generic[G]):
     def nearest_difficulty(self, wanted: Difficulty) -> Difficulty:
         return min(self.difficulties, key=lambda level: abs(DIFFICULTIES.index(level) - DIFFICULTIES.index(wanted)))
 
-    def question(self, givens: G, step: Step = unrounded) -> Question:
+    def question(self, givens: G, step: Step = lambda value: value) -> Question:
         return self.pose(givens, step) if self.rounds_steps else self.pose(givens)
 
     def variant(self, givens: G, manner: Manner, chance: Chance, used: Container[str] = ()) -> Variant:

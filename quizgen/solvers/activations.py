@@ -6,6 +6,7 @@ from fractions import Fraction
 from math import erfc, exp, inf, log, log1p, pi, sqrt, tanh
 from typing import Literal, get_args
 
+from quizgen.solvers.algebra import magnitude
 from quizgen.solvers.steps import Real, Step, unrounded
 
 Kind = Literal[
@@ -97,19 +98,22 @@ class Activation:
         if self.kind in ("elu", "selu") and x > 0:
             return Evaluation(x, self.scale * x)
         exponent = _EXPONENT[self.kind](x) if self.kind in _EXPONENT else x
-        power = step(
-            exp(min(exponent, 700))
-        )  # a float overflows at e^710, long after these functions have levelled off
-        softplus = step(float(x) if x > 700 else log1p(power))
-        values = {
-            "sigmoid": 1 / (1 + power),
-            "swish": x / (1 + power),
-            "tanh": (power - 1) / (power + 1),
-            "gaussian": power,
-            "softplus": softplus,
-            "mish": x * step(tanh(softplus)),
-        }
-        value = values[self.kind] if self.kind in values else self.scale * self.alpha * (power - 1)
+        # A float overflows at e^710, long after these functions have levelled off.
+        power = step(exp(min(exponent, 700)))
+        value: Real
+        softplus: Real = 0
+        match self.kind:
+            case "sigmoid" | "swish":
+                value = (x if self.kind == "swish" else 1) / (1 + power)
+            case "tanh":
+                value = (power - 1) / (power + 1)
+            case "gaussian":
+                value = power
+            case "softplus" | "mish":
+                softplus = step(float(x) if x > 700 else log1p(power))
+                value = x * step(tanh(softplus)) if self.kind == "mish" else softplus
+            case _:
+                value = self.scale * self.alpha * (power - 1)
         return Evaluation(x, value, exponent if magnitude(x) <= SATURATED else None, power, softplus)
 
     def slope(self, x: Real, step: Step = unrounded) -> Real:
@@ -204,11 +208,6 @@ def activation(kind: Kind, alpha: Real | None = None, scale: Real | None = None)
     if scale is not None and kind != "selu":
         raise ValueError(f"{kind} has no scale. Only selu has one.")
     return Activation(kind, alpha or USUAL_ALPHA.get(kind, 0), scale or (USUAL_SCALE if kind == "selu" else 1))
-
-
-def magnitude(x: Real) -> Real:
-    """`abs`, whose result a type checker cannot follow for a union of number types."""
-    return x.__abs__()
 
 
 def normal_cdf(x: Real) -> float:

@@ -1,29 +1,46 @@
-"""Vectors and matrices as lists. Whole numbers and fractions stay exact."""
+"""Numbers, and vectors and matrices as lists. Whole numbers and fractions stay exact."""
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TypeVar
+from math import isqrt, sqrt
+from operator import mul
+from typing import TypeVar, cast
 
 from quizgen.solvers.steps import Real
 
-N = TypeVar("N", int, Fraction, Real)
+Rational = int | Fraction
+N = TypeVar("N", int, Fraction, Rational, Real)
+R = TypeVar("R", bound=Real)
 T = TypeVar("T")
 
 MOST_PRODUCTS = 200_000
 MOST_UNKNOWNS = 20
 
 
+def magnitude(value: R) -> R:
+    """`abs`, whose result a type checker cannot follow for a union of number types."""
+    return cast(R, value.__abs__())
+
+
+def root(square: Real) -> Real:
+    """A square root, which is exact where it is rational."""
+    top, bottom = square.as_integer_ratio()
+    guess = Fraction(isqrt(top), isqrt(bottom))
+    return guess if guess * guess == square else sqrt(square)
+
+
 def shape(rows: Sequence[Sequence[object]]) -> tuple[int, int]:
     """The numbers of rows and columns."""
     if not rows or not rows[0]:
         raise ValueError("A matrix needs at least one row and one column.")
-    if any(len(row) != len(rows[0]) for row in rows):
+    if len(set(map(len, rows))) > 1:
         raise ValueError("The rows of a matrix must all have the same length.")
     return len(rows), len(rows[0])
 
 
 def transpose(rows: Sequence[Sequence[T]]) -> list[list[T]]:
-    return [[row[column] for row in rows] for column in range(shape(rows)[1])]
+    shape(rows)  # zip would silently cut ragged rows
+    return [list(column) for column in zip(*rows)]
 
 
 def dot(left: Sequence[N], right: Sequence[N]) -> N:
@@ -32,9 +49,8 @@ def dot(left: Sequence[N], right: Sequence[N]) -> N:
             f"A dot product needs two vectors of the same length, at least 1, but these have {len(left)} and "
             f"{len(right)} entries."
         )
-    total = left[0] * right[0]
-    for a, b in zip(left[1:], right[1:], strict=True):
-        total += a * b
+    products = map(mul, left, right)
+    total: N = sum(products, next(products))  # starting from 0 would cost a sum of fractions
     return total
 
 
@@ -60,7 +76,7 @@ def matmul(left: Sequence[Sequence[N]], right: Sequence[Sequence[N]]) -> list[li
     return [[dot(row, column) for column in columns] for row in left]
 
 
-def solve_system(rows: Sequence[Sequence[int | Fraction]], right: Sequence[int | Fraction]) -> list[Fraction]:
+def solve_system(rows: Sequence[Sequence[Rational]], right: Sequence[Rational]) -> list[Fraction]:
     """The one x with `rows` · x = `right`, by Gauss-Jordan elimination. Surplus equations must agree with it."""
     equations, unknowns = shape(rows)
     if equations != len(right):

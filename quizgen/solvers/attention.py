@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from math import isqrt, sqrt
 
-from quizgen.solvers.algebra import matmul, shape, transpose
+from quizgen.solvers.algebra import matmul, root, shape, transpose
 from quizgen.solvers.softmax import Softmax, softmax
 from quizgen.solvers.steps import Real, Step, unrounded
 
@@ -58,8 +56,7 @@ def attend(queries: Rows, keys: Rows, values: Rows, scaled: bool, step: Step = u
         raise ValueError(f"Queries have length {len(queries[0])} and keys {length}, but they must be equally long.")
     if len(keys) != len(values):
         raise ValueError(f"K has {len(keys)} rows and V has {len(values)}, but each key needs one value.")
-    square = length if scaled else 1
-    divisor: Real = Fraction(isqrt(square)) if isqrt(square) ** 2 == square else sqrt(square)
+    divisor = root(length if scaled else 1)
     products = matmul(queries, transpose(keys))
     scores = [[product / divisor for product in row] for row in products]
     if isinstance(divisor, float):

@@ -86,23 +86,23 @@ def density(x: Exacts, means: Exacts, variances: Exacts, step: Step = unrounded)
 
 @dataclass(frozen=True, slots=True)
 class Fit:
-    """`deviations[feature][sample]` is a value less its mean. `scatter` sums their products for each pair of features."""
+    """`deviations[feature][sample]` is a value less its mean. The covariance divides by n, for maximum likelihood."""
 
-    means: list[Fraction]
+    means: Exacts
     deviations: list[list[Fraction]]
-    scatter: list[list[Fraction]]
+    covariance: list[list[Fraction]]
 
     @property
-    def covariance(self) -> list[list[Fraction]]:
-        """The maximum-likelihood estimate, which divides by n."""
-        return [[cell / len(self.deviations[0]) for cell in row] for row in self.scatter]
+    def variances(self) -> list[Fraction]:
+        return [row[feature] for feature, row in enumerate(self.covariance)]
 
 
-def fit_gaussian(samples: Sequence[Exacts]) -> Fit:
-    features = transpose(samples)
-    means = [sum(values, Fraction(0)) / len(samples) for values in features]
+def fit_gaussian(samples: Sequence[Exacts], means: Exacts = ()) -> Fit:
+    """The spread is taken about `means`, where they are given."""
+    features, count = transpose(samples), len(samples)
+    means = means or [sum(values, Fraction(0)) / count for values in features]
     deviations = [[value - mean for value in values] for values, mean in zip(features, means)]
-    return Fit(means, deviations, [[dot(left, right) for right in deviations] for left in deviations])
+    return Fit(means, deviations, [[dot(left, right) / count for right in deviations] for left in deviations])
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,73 +1,18 @@
 """A kernel sliding over an image. As in deep learning, it is not flipped unless the caller flips it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import lcm
 from operator import mul
-from typing import Literal, TypeVar
+from typing import Literal
 
-from quizgen.solvers.windows import Slide
+from quizgen.solvers.algebra import Rational, dot, shape
+from quizgen.solvers.maps import LONGEST_SIDE, Matrix, Rows, added, compact, flatten, flipped
+from quizgen.solvers.windows import Pair, Slide
 
-Rational = int | Fraction
-Rows = Sequence[Sequence[Rational]]
-Matrix = list[list[Rational]]
-Pair = tuple[int, int]
 Border = Literal["zeros", "replicate"]
-T = TypeVar("T")
 
-LONGEST_SIDE = 40
 MOST_READS = 30_000
-FINEST_DIVISION = 10**30
-
-
-def shape(rows: Rows) -> Pair:
-    return len(rows), len(rows[0])
-
-
-def flatten(*maps: Rows) -> list[Rational]:
-    """Map by map, then row by row."""
-    return [cell for rows in maps for row in rows for cell in row]
-
-
-def in_rows(cells: Sequence[T], columns: int) -> list[list[T]]:
-    return [list(cells[start : start + columns]) for start in range(0, len(cells), columns)]
-
-
-def compact(rows: Rows) -> Matrix:
-    """A matrix within the limits, with its whole numbers as ints, which multiply much faster."""
-    if max(shape(rows)) > LONGEST_SIDE:
-        raise ValueError(f"A matrix has more than {LONGEST_SIDE} rows or columns, which is the limit.")
-    if lcm(*{cell.denominator for cell in flatten(rows)}) > FINEST_DIVISION:
-        raise ValueError("The common denominator of a matrix is above 10^30, which is the limit.")
-    return [[cell.numerator if cell.denominator == 1 else cell for cell in row] for row in rows]
-
-
-def flipped(kernel: Rows) -> Matrix:
-    """Turned by 180 degrees."""
-    return [list(reversed(row)) for row in reversed(kernel)]
-
-
-def transposed(rows: Rows) -> Matrix:
-    return [list(column) for column in zip(*rows)]
-
-
-def added(maps: Sequence[Rows], bias: Rational = 0) -> Matrix:
-    return [[sum(cells, bias) for cells in zip(*rows)] for rows in zip(*maps)]
-
-
-def absolute(value: Rational) -> Rational:
-    """`abs`, whose own type hints lose a union of int and Fraction."""
-    return -value if value < 0 else value
-
-
-def unsigned(rows: Rows) -> Matrix:
-    return [list(map(absolute, row)) for row in rows]
-
-
-def dot(left: Iterable[Rational], right: Iterable[Rational]) -> Rational:
-    total: Rational = sum(map(mul, left, right))
-    return total
 
 
 def padded(image: Rows, padding: Pair, border: Border = "zeros") -> Matrix:
@@ -170,7 +115,7 @@ def apply_filters(
     if biases and len(biases) != len(filters):
         raise ValueError(f"There must be one bias for each filter, so {len(filters)} and not {len(biases)}.")
     results, sweeps = [], len(image) * len(filters)
-    for kernels, bias in zip(filters, compact([biases])[0] or [0] * len(filters)):
+    for kernels, bias in zip(filters, compact([biases or [0] * len(filters)])[0]):
         channels = [correlate(*pair, stride, padding, repeats=sweeps) for pair in zip(image, kernels)]
         results.append(Filtered(channels, bias, added([each.values for each in channels], bias)))
     return results
@@ -215,3 +160,8 @@ def map_shift(pixels: int, stride: int) -> int:
             f"A move of {abs(pixels)} is no multiple of the total stride, {stride}, so the map is not merely shifted."
         )
     return pixels // stride
+
+
+def merged_kernel(first: Sequence[Rational], second: Sequence[Rational]) -> list[Rational]:
+    """The one kernel that does what two do in a row, at stride 1 and with nothing between them."""
+    return correlate([first], flipped([second]), padding=(0, len(second) - 1)).values[0]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
 
+from quizgen.solvers.algebra import Rational
 from quizgen.solvers.steps import Real, Step, unrounded
 
-Rational = int | Fraction
 Box = tuple[Rational, Rational, Rational, Rational]
 
 

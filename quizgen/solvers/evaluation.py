@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from quizgen.solvers.steps import Real
+from quizgen.solvers.tallies import highest
 
 
 def _share(part: int, whole: int, if_empty: str) -> Fraction:
@@ -129,6 +130,4 @@ def cross_validate(samples: int, correct: Sequence[Sequence[int]]) -> Validation
 
 
 def best_setting(means: Sequence[Real]) -> int:
-    if means.count(max(means)) > 1:
-        raise ValueError("Two settings tie for the highest accuracy.")
-    return means.index(max(means))
+    return highest(means, "Two settings tie for the highest accuracy.")

@@ -6,7 +6,10 @@ from fractions import Fraction
 from statistics import median
 from typing import Literal
 
-from quizgen.solvers.convolution import Border, Matrix, Rational, Rows, Windows, absolute, dot, flatten, padded, shape
+from quizgen.solvers.algebra import Rational, dot, magnitude, shape
+from quizgen.solvers.convolution import Border, Windows, padded
+from quizgen.solvers.maps import Matrix, Rows, flatten
+from quizgen.solvers.tallies import highest
 
 SOBEL_X = ((-1, 0, 1), (-2, 0, 2), (-1, 0, 1))
 SOBEL_Y = ((-1, -2, -1), (0, 0, 0), (1, 2, 1))
@@ -33,10 +36,7 @@ def responses(kernel: Rows, patches: Sequence[Rows]) -> list[Rational]:
 
 def strongest(values: Sequence[Rational]) -> int:
     """The index of the value of largest magnitude."""
-    sizes = [absolute(value) for value in values]
-    if sizes.count(max(sizes)) > 1:
-        raise ValueError("Two patches tie for the strongest response.")
-    return sizes.index(max(sizes))
+    return highest([magnitude(value) for value in values], "Two patches tie for the strongest response.")
 
 
 def centred_windows(image: Rows, size: int, border: Border) -> Windows:

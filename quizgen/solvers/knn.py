@@ -4,44 +4,33 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import isqrt, sqrt
 from typing import Literal
 
+from quizgen.solvers.algebra import Rational, magnitude, root
 from quizgen.solvers.steps import Real
 from quizgen.solvers.tallies import winner
 
 Metric = Literal["euclidean", "manhattan", "chebyshev"]
-Point = Sequence[int | Fraction]
+Point = Sequence[Rational]
 
 
-def root(square: Real) -> Real:
-    """A square root, which is exact where it is rational."""
-    top, bottom = square.as_integer_ratio()
-    guess = Fraction(isqrt(top), isqrt(bottom))
-    return guess if guess * guess == square else sqrt(square)
-
-
-def gaps(point: Point, query: Point) -> list[int | Fraction]:
+def gaps(point: Point, query: Point) -> list[Rational]:
     if len(point) != len(query):
         raise ValueError(f"A point with {len(point)} features cannot be compared with one that has {len(query)}.")
     # Whole numbers are the usual case, and ints are many times faster than Fractions.
     return [a.numerator - b.numerator if a.denominator == b.denominator == 1 else a - b for a, b in zip(point, query)]
 
 
-def absolute_gaps(point: Point, query: Point) -> list[int | Fraction]:
-    return [gap if gap >= 0 else -gap for gap in gaps(point, query)]
+def absolute_gaps(point: Point, query: Point) -> list[Rational]:
+    return [magnitude(gap) for gap in gaps(point, query)]
 
 
 def separation(point: Point, query: Point, metric: Metric = "euclidean") -> Real:
     """The distance, squared if it is Euclidean. It is exact, so ties are found exactly."""
     sizes = absolute_gaps(point, query)
-    return (
-        sum(size * size for size in sizes)
-        if metric == "euclidean"
-        else sum(sizes)
-        if metric == "manhattan"
-        else max(sizes)
-    )
+    if metric == "euclidean":
+        return sum(size * size for size in sizes)
+    return sum(sizes) if metric == "manhattan" else max(sizes)
 
 
 def separations(points: Sequence[Point], query: Point, metric: Metric = "euclidean") -> list[Real]:

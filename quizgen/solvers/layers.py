@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from math import isqrt, prod
 from typing import Literal
 
-from quizgen.solvers.windows import Slide, span
+from quizgen.solvers.windows import Pair, Slide, span
 
-Pair = tuple[int, int]
 Shape = tuple[int, ...]
 """Height, width and channels; after a dense layer, one length."""
 

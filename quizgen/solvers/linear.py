@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from quizgen.solvers.algebra import matvec, solve_system
+from quizgen.solvers.algebra import Rational, dot, matvec, solve_system
+from quizgen.solvers.maps import Rows, compact
+from quizgen.solvers.tallies import highest
 
 Values = Sequence[Fraction]
 
@@ -13,13 +15,6 @@ def class_scores(weights: Sequence[Values], biases: Values, x: Values) -> list[F
     if len(biases) != len(weights):
         raise ValueError(f"W has {len(weights)} rows, so b needs {len(weights)} entries, and it has {len(biases)}.")
     return [product + bias for product, bias in zip(matvec(weights, x), biases)]
-
-
-def best(scores: Values) -> int:
-    """The position of the highest score."""
-    if scores.count(max(scores)) > 1:
-        raise ValueError("Two classes tie for the highest score, so there is no single prediction.")
-    return scores.index(max(scores))
 
 
 def parameter_count(inputs: int, classes: int) -> int:
@@ -103,7 +98,7 @@ class Overtaking:
 
 def overtaking(scores: Values, rates: Values) -> Overtaking:
     """The first change of prediction as the scores move to `scores` + t · `rates`, for t > 0."""
-    leader = best(scores)
+    leader = highest(scores)
     times = {
         index: (scores[leader] - scores[index]) / (rate - rates[leader])
         for index, rate in enumerate(rates)
@@ -113,4 +108,14 @@ def overtaking(scores: Values, rates: Values) -> Overtaking:
         raise ValueError("No class gains on the predicted one in this direction, so the prediction never changes.")
     soonest = min(times.values())
     level = [index for index, time in times.items() if time == soonest]
-    return Overtaking(leader, times, level[best([rates[index] for index in level])])
+    return Overtaking(leader, times, level[highest([rates[index] for index in level])])
+
+
+def dense(inputs: Sequence[Rational], weights: Rows, biases: Sequence[Rational] = ()) -> list[Rational]:
+    if len(weights[0]) != len(inputs):
+        raise ValueError(
+            f"The dense layer receives {len(inputs)} values, but a row of its weights has {len(weights[0])}."
+        )
+    if biases and len(biases) != len(weights):
+        raise ValueError(f"The dense layer needs one bias for each unit, so {len(weights)} and not {len(biases)}.")
+    return [dot(row, inputs) + bias for row, bias in zip(compact(weights), biases or [0] * len(weights))]

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
-from quizgen.solvers.convolution import Matrix, Pair, Rational, Rows, Windows, compact, shape
+from quizgen.solvers.algebra import Rational, shape
+from quizgen.solvers.convolution import Windows
+from quizgen.solvers.maps import Matrix, Rows, compact
+from quizgen.solvers.windows import Pair
 
 Mode = Literal["max", "average"]
 

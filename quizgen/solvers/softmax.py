@@ -32,8 +32,9 @@ class Softmax:
 def softmax(scores: Sequence[Real], step: Step = unrounded, *, shift: Real | None = None) -> Softmax:
     """Unless `shift` is given, the maximum is subtracted only where the powers would be awkwardly large or small."""
     if shift is None:
-        shift = 0 if 0 <= max(scores) <= LARGEST_UNSHIFTED else max(scores)
-    exponents = [score - shift for score in scores]
+        top = max(scores)
+        shift = 0 if 0 <= top <= LARGEST_UNSHIFTED else top
+    exponents = [score - shift for score in scores] if shift else list(scores)
     powers = [step(exp(exponent)) for exponent in exponents]
     total = sum(powers)
     return Softmax(shift, exponents, powers, total, [step(power / total) for power in powers])
@@ -46,12 +47,10 @@ def surprise(probability: Real) -> float:
     return 0.0 - log(probability)
 
 
-def losses_of(rows: Sequence[Sequence[Fraction]], labels: Sequence[int]) -> list[Real]:
-    """The loss of each row of probabilities. Labels count from 0."""
+def check_probabilities(rows: Sequence[Sequence[Fraction]]) -> None:
     for number, row in enumerate(rows, 1):
         if sum(row) != 1 or min(row) < 0:
             raise ValueError(f"The probabilities of sample {number} must be at least 0 and sum to 1.")
-    return [surprise(row[label]) for row, label in zip(rows, labels, strict=True)]
 
 
 def mean(values: Sequence[Real], step: Step = unrounded) -> Real:

@@ -6,8 +6,8 @@ from fractions import Fraction
 from itertools import combinations
 from math import exp, lcm
 
-from quizgen.solvers.algebra import dot
-from quizgen.solvers.knn import Point, root, separation
+from quizgen.solvers.algebra import dot, root
+from quizgen.solvers.knn import Point, separation
 from quizgen.solvers.steps import Real, Step, unrounded
 
 MOST_DIGITS = 9

@@ -1,7 +1,7 @@
 """Counting votes, and naming a winner only where there is one."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from quizgen.solvers.steps import Real
 
@@ -26,3 +26,10 @@ def tally(ballots: Iterable[str], classes: Iterable[str]) -> dict[str, int]:
 
 def majority(ballots: Iterable[str]) -> str:
     return winner(Counter(ballots))
+
+
+def highest(values: Sequence[Real], if_tied: str = "Two classes tie for the highest score.") -> int:
+    """The position of the one highest value."""
+    if values.count(max(values)) > 1:
+        raise ValueError(if_tied)
+    return values.index(max(values))

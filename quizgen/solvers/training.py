@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Literal
 
-from quizgen.solvers.activations import HALF, Activation, magnitude
+from quizgen.solvers.activations import HALF, Activation
+from quizgen.solvers.algebra import magnitude
 from quizgen.solvers.networks import Dense, Row, Signals, bounded, net_input
 from quizgen.solvers.steps import Real, Step, unrounded
 

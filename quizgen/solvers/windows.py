@@ -4,6 +4,8 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
 from typing import Literal
 
+Pair = tuple[int, int]
+"""Down and across."""
 Setting = Literal["size", "kernel", "padding", "stride"]
 
 

@@ -1,6 +1,7 @@
 """What holds for every built-in template."""
 
 import json
+import re
 from pathlib import Path
 from random import Random
 
@@ -63,3 +64,13 @@ def test_the_bank_is_as_large_as_the_readme_says(catalogue):
     readme = " ".join((Path(__file__).parents[2] / "README.md").read_text(encoding="utf-8").split())
     assert f"{kinds.count('computed')} computed templates and {kinds.count('concept')} concept questions" in readme
     assert catalogue.faults == []
+
+
+def test_no_topic_imports_from_another():
+    bank = Path(__file__).parents[2] / "question_bank"
+    imports = {
+        path: re.findall(r"question_bank\.([a-z]\w*)", path.read_text(encoding="utf-8")) for path in bank.rglob("*.py")
+    }
+    assert [
+        (path.name, topic) for path, topics in imports.items() for topic in topics if topic != path.parent.name
+    ] == []

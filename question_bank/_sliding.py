@@ -6,20 +6,10 @@ from itertools import islice, product
 
 from question_bank._cnn_layers import each_way, padding_text
 from quizgen.authoring import Block, Draw, matrix, num, products, side_by_side, table, terms
-from quizgen.solvers.convolution import (
-    Correlation,
-    Matrix,
-    Pair,
-    Rows,
-    absolute,
-    correlate,
-    flatten,
-    flipped,
-    in_rows,
-    shape,
-    transposed,
-    unsigned,
-)
+from quizgen.solvers.algebra import magnitude, shape, transpose
+from quizgen.solvers.convolution import Correlation, correlate
+from quizgen.solvers.maps import Matrix, Rows, flatten, flipped, in_rows, unsigned
+from quizgen.solvers.windows import Pair
 
 FORMULA = "y_{i,j} = \\sum_{u,v} K_{u,v} \\, x_{Si+u,\\,Sj+v} + b"
 FORMULAS = {"Convolution in a CNN ($x$ padded, indices from 0)": FORMULA}
@@ -56,6 +46,14 @@ def settings_text(stride: Pair, padding: Pair) -> str:
     return f"stride {each_way(stride)} and {padding_text(padding)}{', filled with zeros' * any(padding)}"
 
 
+def bias_text(bias: Fraction) -> str:
+    return f"The bias is ${num(bias)}$." if bias else "There is no bias."
+
+
+def image_and_kernel(image: Rows, kernel: Rows) -> Block:
+    return side_by_side(matrix(image, caption="Image", pixels=True), matrix(kernel, caption="Kernel", pixels=True))
+
+
 def cropped(rows: Rows, like: Rows) -> Matrix:
     """The part of a wrong map that fills the answer's boxes."""
     height, width = shape(like)
@@ -75,7 +73,7 @@ def map_mistakes(result: Correlation) -> dict[str, Callable[[], Matrix]]:
         "Dropped the minus signs of the weights.": lambda: wrong(unsigned(kernel)),
     }
     if len(kernel) == len(kernel[0]):
-        mistakes["Paired the kernel's rows with the window's columns."] = lambda: wrong(transposed(kernel))
+        mistakes["Paired the kernel's rows with the window's columns."] = lambda: wrong(transpose(kernel))
     if windows.stride != (1, 1):
         mistakes[STRIDE_IGNORED] = lambda: wrong(stride=(1, 1))
     if result.bias:
@@ -86,7 +84,7 @@ def map_mistakes(result: Correlation) -> dict[str, Callable[[], Matrix]]:
 def written_out(result: Correlation, row: int, column: int) -> str:
     """One output as weight times pixel, in LaTeX. Zero weights are left out."""
     pairs = [pair for pair in zip(flatten(result.kernel), result.windows.patch(row, column)) if pair[0]]
-    bias = f" {'+' if result.bias > 0 else '-'} {num(absolute(result.bias))}" if result.bias else ""
+    bias = f" {'+' if result.bias > 0 else '-'} {num(magnitude(result.bias))}" if result.bias else ""
     return f"{products(*zip(*pairs)) if pairs else 0}{bias} = {num(result.values[row][column])}"
 
 

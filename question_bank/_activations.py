@@ -3,8 +3,10 @@
 from collections.abc import Iterable
 from math import exp, tanh
 
+from question_bank._wording import equals
 from quizgen.authoring import Chance, Givens, PositiveExact, Real, factor, num
-from quizgen.solvers.activations import SATURATED, USUAL_ALPHA, Activation, Evaluation, Kind, activation, magnitude
+from quizgen.solvers.activations import SATURATED, USUAL_ALPHA, Activation, Evaluation, Kind, activation
+from quizgen.solvers.algebra import magnitude
 
 PLACES = 3
 
@@ -69,14 +71,6 @@ def described(f: Activation, variable: str = "x") -> str:
 
 def places(*functions: Activation) -> int | None:
     return None if all(f.piecewise_linear for f in functions) else PLACES
-
-
-def equals(value: Real, decimals: int | None = None) -> str:
-    """The end of a line of working: exact where the value is, and otherwise rounded."""
-    if decimals is None:
-        return rf"\approx {num(value)}" if isinstance(value, float) else f"= {num(value)}"
-    exact = not isinstance(value, float) and (value * 10**decimals).denominator == 1
-    return f"= {num(value)}" if exact else rf"\approx {num(value, decimals)}"
 
 
 def working(f: Activation, unit: Evaluation, decimals: int | None = None) -> str:

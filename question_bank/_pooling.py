@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from question_bank._cnn_layers import each_way
 from quizgen.authoring import Givens, PositivePair, dims, num, terms
-from quizgen.solvers.convolution import Pair, Rational, Rows
+from quizgen.solvers.algebra import Rational
+from quizgen.solvers.maps import Rows
 from quizgen.solvers.pooling import Mode, Pooled, pool
+from quizgen.solvers.windows import Pair
 
 OTHER: dict[Mode, Mode] = {"max": "average", "average": "max"}
 OTHER_MODE: dict[Mode, str] = {

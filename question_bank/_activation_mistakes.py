@@ -5,7 +5,8 @@ from dataclasses import replace
 from math import log
 
 from quizgen.authoring import Real
-from quizgen.solvers.activations import RELU, SIGMOID, TANH, Activation, magnitude, normal_cdf
+from quizgen.solvers.activations import RELU, SIGMOID, TANH, Activation, normal_cdf
+from quizgen.solvers.algebra import magnitude
 
 Slip = Callable[[Real], Real]
 SKIPPED = "Left out the activation."
