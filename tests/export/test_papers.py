@@ -135,8 +135,10 @@ def test_any_number_of_workers_and_any_format_give_the_same_questions(cli):
     keys = [json.loads(Path(folder, "keys/quiz.json").read_text())["versions"] for folder in ("one", "two")]
     assert [version["questions"] for version in keys[0]] == [version["questions"] for version in keys[1]]
     cli("export", one["code"], "--workers", 3, "--out", "three")
-    for path in Path("one/papers").glob("paper-*"):
-        assert path.read_bytes() == Path("three/papers", path.name).read_bytes()
+    printed = list(Path("one").glob("*/*.pdf"))
+    assert any(path.name.startswith("all-papers") for path in printed)
+    for path in printed:
+        assert path.read_bytes() == Path("three", *path.parts[1:]).read_bytes(), path
 
 
 NAMES = ["Zoë Núñez", "Thị Lan Nguyễn", "../../<b>Eve</b> & 'co'", "Alex Lee", "Alex Lee", "Sam O'Brien"]
@@ -204,6 +206,11 @@ def test_the_lists_have_a_line_for_every_paper(exam):
         assert paper.code in text_of(file_named(exam, "class-key")) and paper.code in text_of(
             file_named(exam, "sign-in")
         )
+    entries = dict(re.findall(r"(\w{4}-\w{4}) (.*?)(?=\w{4}-\w{4}|$)", text_of(file_named(exam, "class-key"))))
+    for paper in exam.quiz.papers:
+        for number, item in enumerate(paper.items, 1):
+            for label, part, _ in item.labelled(number):
+                assert part.kind == "written" or f"{label}: {key_text(part)}" in entries[paper.code].replace("−", "-")
     assert {path.parent.name for path in exam.files if "key" in path.name or "marking" in path.name} == {"keys"}
 
 

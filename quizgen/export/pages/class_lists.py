@@ -3,22 +3,25 @@
 Each comes in pieces of bounded size, which are laid out separately, so memory does not grow with the class.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from html import escape
 from typing import Any
 
 from msgspec.structs import replace
 
-from quizgen.export.pages.content import Medium, minus
-from quizgen.export.pages.key import accepted_note, answer_line, key_sheet
+from quizgen.export.pages.content import Entry, Medium, minus
+from quizgen.export.pages.key import answer_line, key_sheet, part_letter
 from quizgen.export.pages.paper import marks_text, masthead
-from quizgen.export.pages.sheet import Sheet, shortened
+from quizgen.export.pages.sheet import Sheet, shortened, text_size
 from quizgen.questions.posed import ChoicePart, NumericPart, SequencePart, WrittenPart
 from quizgen.quizzes.quiz import Item, Paper, Quiz, Slot
 
 SheetMaker = Callable[[Medium], Sheet]
+Phrases = list[tuple[str, str]]
 _LINES_PER_PIECE = 600
+_ENTRY_SIZES = {False: 8.8, True: 8.2}
+"""In points, on upright and on landscape pages. A key's text is 10 points."""
 
 
 def _pieces(papers: Sequence[Paper], size: int) -> Iterator[Sequence[Paper]]:
@@ -33,22 +36,36 @@ def _finished(sheet: Sheet, medium: Medium) -> Sheet:
     return sheet
 
 
+def _entries(quiz: Quiz, entries: Iterable[tuple[str, Phrases]], medium: Medium, *, landscape: bool = False) -> str:
+    """Across a landscape page the phrases stand beside their head."""
+    size = _ENTRY_SIZES[landscape]
+    width, indent = text_size(quiz.form, landscape=landscape)[0] * 0.75 / size, 18 * landscape
+    html = "".join(medium.entry(Entry(head, phrases, width, indent)) for head, phrases in entries)
+    return f"<div class=entries style='font-size:{size / 10}em'>{html}</div>"
+
+
+def _head(code: str, who: str) -> str:
+    return f"{code}\u2003\u2068{escape(who)}\u2069"  # the marks keep a right-to-left name in its place
+
+
 def class_key_sheets(quiz: Quiz) -> list[SheetMaker]:
-    front = f"<div class=front>{masthead(quiz.form, 'Answers to every paper')}<p class=seed>Quiz {quiz.code}  ·  seed {escape(quiz.seed)}</p></div>"
-    sheets: list[SheetMaker] = []
-    for papers in _pieces(quiz.papers, 150):
-        body = front * (not sheets) + "".join(map(_compact_key, papers))
-        sheets.append(partial(_finished, key_sheet(quiz, "Class key", body, f"Quiz {quiz.code}", "compact")))
-    return sheets
+    bare = replace(quiz, papers=())
+    return [partial(_class_key, bare, papers, not index) for index, papers in enumerate(_pieces(quiz.papers, 100))]
 
 
-def _compact_key(paper: Paper) -> str:
-    answers = "\u2003 ".join(
-        f"{label}:\u00a0" + answer_line(part).replace(" ", "\u00a0" if len(answer_line(part)) < 40 else " ")
+def _class_key(quiz: Quiz, papers: Sequence[Paper], first: bool, medium: Medium) -> Sheet:
+    seed = f"<p class=seed>Quiz {quiz.code}  ·  seed {escape(quiz.seed)}</p>"
+    front = f"<div class=front>{masthead(quiz.form, 'Answers to every paper')}{seed}</div>"
+    entries = _entries(quiz, ((_head(paper.code, _who(paper)), _answers(paper)) for paper in papers), medium)
+    return key_sheet(quiz, "Class key", front * first + entries, f"Quiz {quiz.code}", "compact")
+
+
+def _answers(paper: Paper) -> Phrases:
+    return [
+        (f"{label}:\u00a0", f"{answer_line(part)}\u2002")
         for number, item in enumerate(paper.items, 1)
         for label, part, _ in item.labelled(number)
-    )
-    return f"<div class=entry><h3>{paper.code}\u2003<bdi>{escape(_who(paper))}</bdi></h3><p>{answers}</p></div>"
+    ]
 
 
 def marking_sheets(quiz: Quiz) -> list[SheetMaker]:
@@ -80,29 +97,23 @@ def _marking_block(
     causes: dict[str, int] = {}
     rubrics: dict[WrittenPart, int] = {}
     shuffled = quiz.form.sections[slot.section].shuffle
-    lines = []
+    lines: list[tuple[str, Phrases]] = []
     for code, who, printed, item in rows:
-        keys, wrong = [], []
+        keys: Phrases = [("", f"no. {printed}")] * shuffled
+        wrong: list[str] = []
         for label, part, _ in item.labelled(0):
-            letter = f"({label[1:]})\u00a0" * (len(label) > 1)
+            letter = part_letter(label)
             if isinstance(part, WrittenPart):
-                keys.append(f"{letter}rubric {rubrics.setdefault(part, len(rubrics) + 1)}")
+                keys.append((f"{letter}rubric {rubrics.setdefault(part, len(rubrics) + 1)}", "\u2002"))
                 continue
-            keys.append(
-                f"{letter}{answer_line(part)}{accepted_note(part)}".replace("<small>", "").replace("</small>", "")
-            )
-            known = []
+            accepted = f" ({minus(part.accepted)})" if isinstance(part, NumericPart) and part.accepted else ""
+            keys.append((letter + answer_line(part), f"{accepted}\u2002"))
+            lead = "not " * (not wrong) + letter
             for mistake in part.mistakes:
                 marks = ",".join(str(causes.setdefault(cause.strip(), len(causes) + 1)) for cause in mistake.diagnoses)
-                known.append(f"{_telltale(part, mistake.answer)}\u00a0[{marks}]")
-            wrong += [letter + "\u2002".join(known)] * bool(known)
-        place = f"no. {printed}\u2003" * shuffled
-        gap = "\u2003"
-        lines.append(
-            f"<p>{code}\u2003\u2068{escape(shortened(who, 24))}\u2069\t{place}<b>{gap.join(keys)}</b>"
-            + f"{gap} not {gap.join(wrong)}" * bool(wrong)
-            + "</p>"
-        )
+                wrong.append(f"{lead}{_telltale(part, mistake.answer)}\u00a0[{marks}]")
+                lead = ""
+        lines.append((_head(code, shortened(who, 24)), keys + [("", text) for text in wrong]))
     parts = list(rows[0][3].labelled(0))
     shares = ", ".join(f"({label[1:]}) {points}" for label, _, points in parts) * (len(parts) > 1)
     legend = "\u2003 ".join(f"[{index}]\u00a0{medium.inline(cause)}" for cause, index in causes.items())
@@ -112,7 +123,8 @@ def _marking_block(
         for part, index in rubrics.items()
     )
     worth = marks_text(rows[0][3].points, quiz.form) + f": {shares}" * bool(shares)
-    return f"<h2>Question {number}\u2002{escape(slot.title)}\u2002<small>{worth}</small></h2>{notes}<div class=marking>{''.join(lines)}</div>"
+    heading = f"<h2>Question {number}\u2002{escape(slot.title)}\u2002<small>{worth}</small></h2>"
+    return heading + notes + _entries(quiz, lines, medium, landscape=True)
 
 
 def _telltale(part: NumericPart | ChoicePart | SequencePart, answer: Any) -> str:

@@ -39,6 +39,19 @@ def wordy_columns(table: Table) -> list[bool]:
 
 
 @dataclass(frozen=True)
+class Entry:
+    """A paper's line in a list: a head, then phrases of HTML, each with a bold start and a plain end.
+
+    The phrases are `indent` from the left, beside the head, or with no indent below it. Lengths are in em.
+    """
+
+    head: str
+    phrases: Sequence[tuple[str, str]]
+    width: float
+    indent: float = 0
+
+
+@dataclass(frozen=True)
 class Medium:
     """A screen, which has MathML. `print_medium.PRINT` overrides what paper needs done another way."""
 
@@ -99,6 +112,13 @@ class Medium:
             cells = (f"<{tag}{' class=left' * left}>{cell}</{tag}>" for cell, left in zip(row, flush_left))
             html += f"<tr>{''.join(cells)}</tr>"
         return f"<table class=data>{html}</table>"
+
+    def entry(self, entry: Entry) -> str:
+        phrases = "\u2002 ".join(f"<b>{bold}</b>{plain}" for bold, plain in entry.phrases)
+        if not entry.indent:
+            return f"<p class=entry><b>{entry.head}</b><br>{phrases}</p>"
+        style = f"tab-size:{entry.indent}em;padding-left:{entry.indent}em;text-indent:-{entry.indent}em"
+        return f"<p class=entry style='{style}'>{entry.head}\t{phrases}</p>"
 
     def part(self, part: Part, letter: str, marks: str = "") -> list[str]:
         """The prompt, and the options or items that go with it, block by block."""

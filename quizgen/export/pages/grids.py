@@ -13,8 +13,7 @@ from typing import Any, Literal
 from msgspec import Struct, json
 
 from quizgen.export.pages.content import data_url
-from quizgen.export.pages.fonts import SANS, SERIF
-from quizgen.export.pages.lines import TextLine, baseline, text_line
+from quizgen.export.pages.lines import NotPlain, TextLine, baseline, text_line
 from quizgen.export.pages.tagging import Tag
 
 GRID_TYPE = "application/x-quizgen-grid"
@@ -39,21 +38,11 @@ class Grid(Struct, frozen=True, array_like=True):
     shaded: Sequence[tuple[int, int]] = ()
 
 
-class _NotPlain(Exception):
-    pass
-
-
-def _line(html: str, font: str = SERIF) -> TextLine:
-    if line := text_line(html, font):
-        return line
-    raise _NotPlain
-
-
 def grid_html(grid: Grid) -> str | None:
     """None for one that WeasyPrint must lay out, because some of its text is not plain or has to wrap."""
     try:
         picture = GridPicture(grid)
-    except _NotPlain:
+    except NotPlain:
         return None
     if picture.width > _WIDEST and (grid.look == "table" or grid.caption):
         return None
@@ -67,8 +56,8 @@ class GridPicture:
 
     def __init__(self, grid: Grid, *, tagged: bool = False) -> None:
         self.grid, self.tagged = grid, tagged
-        self._caption, self._name = _line(grid.caption, SANS), _line(grid.name)
-        self._rows = [list(map(_line, row)) for row in grid.cells]
+        self._caption, self._name = text_line(grid.caption, "sans"), text_line(grid.name)
+        self._rows = [list(map(text_line, row)) for row in grid.cells]
         self._line, self._padding = _LINES[grid.look], _PADDINGS[grid.look]
         widths = [max(cell.width for cell in column) + 2 * self._padding for column in zip(*self._rows)]
         if grid.look == "pixels":
@@ -94,7 +83,7 @@ class GridPicture:
         if self.grid.caption or self.grid.name:
             with marked("caption"):
                 start = (self.width - self._caption.width * _CAPTION_SIZE) / 2
-                self._caption.paint(stream, start, _CAPTION_SIZE * baseline(1.3, SANS), _CAPTION_SIZE)
+                self._caption.paint(stream, start, _CAPTION_SIZE * baseline(1.3, "sans"), _CAPTION_SIZE)
                 self._name.paint(stream, left - self._name.width, top + baseline(self._bottom))
         stream.transform(e=left, f=top)
         with stream.artifact() if self.tagged else nullcontext():

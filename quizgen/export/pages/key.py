@@ -72,7 +72,7 @@ def _spaced(part: Part, answer: str) -> str:
     return escape(answer.replace(" ", "\u2002") if part.kind == "grid" else answer)
 
 
-def accepted_note(part: Part) -> str:
+def _accepted_note(part: Part) -> str:
     return f" <small>({minus(part.accepted)})</small>" if isinstance(part, NumericPart) and part.accepted else ""
 
 
@@ -81,13 +81,13 @@ def _answer_table(paper: Paper) -> str:
     rows = ["<p><b>No.\tMarks\tAnswer (accepted range)</b></p>"]
     for number, item in enumerate(paper.items, 1):
         answers = "\u2003 ".join(
-            _letter(label) + answer_line(part) + accepted_note(part) for label, part, _ in item.labelled(0)
+            part_letter(label) + answer_line(part) + _accepted_note(part) for label, part, _ in item.labelled(0)
         )
         rows.append(f"<p>{number}\t{item.points}\t<b>{answers}</b></p>")
     return f"<div class=tabbed>{''.join(rows)}</div>"
 
 
-def _letter(label: str) -> str:
+def part_letter(label: str) -> str:
     """`(b) ` for the label `0b`, and nothing where the question has one part."""
     return f"({label[1:]})\u00a0" * (len(label) > 1)
 
@@ -109,7 +109,7 @@ def _reminder(item: Item, medium: Medium, *, in_full: bool) -> str:
     if in_full or has_lists or not question.solution or any(part.kind == "written" for part in question.parts):
         return f"<div class=asked>{question_text(item, medium, marked=not in_full)}</div>"
     words += [
-        _letter(label) + part.prompt + f"\u00a0[{points}]" * (len(label) > 1)
+        part_letter(label) + part.prompt + f"\u00a0[{points}]" * (len(label) > 1)
         for label, part, points in item.labelled(0)
     ]
     return f"<p class=asked>{' '.join(map(medium.inline, words))}</p>"
@@ -119,7 +119,7 @@ def worked_solution(item: Item, medium: Medium, *, marking: bool) -> str:
     """The working and then the answers; for a marker also the accepted ranges and the rubric."""
     answers, notes = [], ""
     for label, part, _ in item.labelled(0):
-        letter = _letter(label)
+        letter = part_letter(label)
         if isinstance(part, WrittenPart):
             notes += f"<p>{letter}{medium.inline(part.key)}</p>"
             if marking:
@@ -131,7 +131,7 @@ def worked_solution(item: Item, medium: Medium, *, marking: bool) -> str:
             shown = medium.cells(Matrix(tuple(tuple(f"{cell:f}" for cell in row) for row in part.rows(part.key))))
         if isinstance(part, ChoicePart) and part.kind == "choice" and item.variant.question.solution:
             shown += f"\u00a0({medium.inline(part.options[part.key[0]])})"
-        answers.append(letter + shown + accepted_note(part) * marking)
+        answers.append(letter + shown + _accepted_note(part) * marking)
         if isinstance(part, ChoicePart):
             reasons = [(option, reason) for option, reason in zip(LETTERS, part.reasons) if reason]
             notes += "".join(
@@ -147,6 +147,6 @@ def _wrong_answers(item: Item, medium: Medium) -> str:
     for label, part, _ in item.labelled(0):
         for answer, diagnosis in wrong_answers(part):
             shown = _spaced(part, answer)
-            by_cause.setdefault(diagnosis, []).append(_letter(label) + shown)
+            by_cause.setdefault(diagnosis, []).append(part_letter(label) + shown)
     lines = "\n".join(f"{', '.join(answers)}:\u2002{medium.inline(cause)}" for cause, answers in by_cause.items())
     return f"<p class='wrong causes'><b>Common wrong answers</b>\n{lines}</p>" if lines else ""

@@ -16,18 +16,14 @@ from quizgen.export.pages.composing import Place, composed
 from quizgen.export.pages.paper import LINE, Passage, extra_page, outline_sheet, paper_page, paper_sheet, passages, room
 from quizgen.export.pages.pieces import Galley
 from quizgen.export.pages.print_medium import LARGE_PRINT, PRINT
-from quizgen.export.pages.sheet import Sheet
+from quizgen.export.pages.sheet import Sheet, text_size
 from quizgen.export.pages.typesetting import Printed, print_sheet
 from quizgen.export.printer import Printer
 from quizgen.questions.posed import ChoicePart, SequencePart, asked
-from quizgen.quizzes.quiz import Form, Item, Paper, Quiz
+from quizgen.quizzes.quiz import Item, Paper, Quiz
 
 _EM = 14.0
 """The text size in pixels."""
-_MM = 96 / 25.4
-_PAGES = {"a4": (210 * _MM, 297 * _MM), "letter": (215.9 * _MM, 279.4 * _MM)}
-_MARGINS = 38 * _MM
-"""Above and below the text, as page.css has them."""
 _SAMPLES = 2
 _SMALLER = (0.95, 0.9, 0.85)
 """Text that is longer than its slot allows is tried at these sizes."""
@@ -48,7 +44,7 @@ class Layout:
 
     def breaks(self, quiz: Quiz, paper: Paper) -> list[str]:
         """The slots that start a page."""
-        page = _text_height(quiz.form)
+        page = text_size(quiz.form)[1]
         sections = {slot.id: slot.section for slot in quiz.slots}
         breaks, section, filled = [], None, page if quiz.form.cover else self.front
         for item in paper.items:
@@ -63,10 +59,6 @@ class Layout:
         return breaks
 
 
-def _text_height(form: Form) -> float:
-    return _PAGES[form.paper][1] - _MARGINS
-
-
 class _Measured:
     """A paper's passages, laid out but not yet placed."""
 
@@ -74,7 +66,7 @@ class _Measured:
         self.sheet, self.passages = sheet, passages
         self.questions = [each for each in passages if each.slot]
         blocks = (each.apart(block) for each in passages for block in (*each.blocks, each.end))
-        self.galley = Galley(sheet, blocks, _PAGES[sheet.form.paper])
+        self.galley = Galley(sheet, blocks)
 
     def height(self, passage: Passage, blocks: Iterable[str]) -> float:
         return sum(self.galley.pieces[passage.apart(block)].height for block in blocks)
@@ -95,11 +87,11 @@ class _Measured:
     def needs_splitting(self) -> bool:
         """Whether a question's text or any one block is taller than a page."""
         texts = (self.height(each, (*each.heading, *each.label, *each.text)) for each in self.questions)
-        return max(*texts, *(piece.height for piece in self.galley.pieces.values())) > _text_height(self.sheet.form)
+        return max(*texts, *(piece.height for piece in self.galley.pieces.values())) > text_size(self.sheet.form)[1]
 
     def printed(self, layout: Layout, breaks: Collection[str]) -> Printed:
         pages: list[list[Place]] = []
-        filled, bottom = 0.0, _text_height(self.sheet.form) + 0.01
+        filled, bottom = 0.0, text_size(self.sheet.form)[1] + 0.01
         for passage in self.passages:
             if not passage.slot or passage.slot in breaks:
                 pages.append([])

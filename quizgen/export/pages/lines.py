@@ -4,16 +4,23 @@ import re
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from html import unescape
-from typing import Any
+from typing import Any, Literal
 
 from quizgen.export.pages.engine import font_configuration, weasyprint
-from quizgen.export.pages.fonts import SERIF
+from quizgen.export.pages.fonts import SANS, SERIF
 from quizgen.export.pages.recording import Recording, recorded, recorder
+
+Face = Literal["serif", "sans", "bold", "italic"]
+"""The bold and the italic are sans-serif."""
 
 _SHAPED_AT = 14
 # As page.css has them.
 _SCRIPT, _TUCKED = 0.72, 0.42
 _SHIFTS = {"sub": 0.28, "sup": -0.52, "sup class=tucked": -0.52}
+
+
+class NotPlain(Exception):
+    """The text has other markup, a line break, or an emoji, which is a picture."""
 
 
 @dataclass(frozen=True)
@@ -41,8 +48,7 @@ class TextLine:
 
 
 @lru_cache(maxsize=4096)
-def text_line(html: str, font: str = SERIF, *, italic: bool = False) -> TextLine | None:
-    """None where the HTML holds anything else."""
+def text_line(html: str, face: Face = "serif") -> TextLine:
     runs, width, levels = [], 0.0, [(1.0, 0.0)]
     for tag, text in re.findall(r"<([^>]+)>|([^<]+)", html):
         size, down = levels[-1]
@@ -51,25 +57,23 @@ def text_line(html: str, font: str = SERIF, *, italic: bool = False) -> TextLine
             width -= size * _SCRIPT * _TUCKED * tag.endswith("tucked")
         elif tag in ("/sub", "/sup") and len(levels) > 1:
             levels.pop()
-        elif not tag and (run := _run(unescape(text), font, italic)):
+        elif tag:
+            raise NotPlain
+        else:
+            run = _run(unescape(text), face)
             runs.append((run, size, width, down))
             width += size * run.width
-        else:
-            return None
     return TextLine(runs, width)
 
 
-def baseline(line_height: float, font: str = SERIF) -> float:
+def baseline(line_height: float, face: Face = "serif") -> float:
     """How far below the top of a line its baseline is."""
-    run = _run("0", font, False)
-    assert run
-    return line_height / 2 + run.below_middle
+    return line_height / 2 + _run("0", face).below_middle
 
 
 @lru_cache(maxsize=4096)
-def _run(text: str, font: str, italic: bool) -> _Run | None:
-    """None for text with a line break, or with an emoji, which is a picture."""
-    style = _style(font, italic)
+def _run(text: str, face: Face) -> _Run:
+    style = _style(face)
     from weasyprint.draw.text import draw_first_line
     from weasyprint.matrix import Matrix
     from weasyprint.pdf.stream import Stream
@@ -82,12 +86,16 @@ def _run(text: str, font: str, italic: bool) -> _Run | None:
     stream.begin_text()
     emojis = draw_first_line(stream, TextBox(layout, style), "clip", "none", Matrix(a=em, d=-em))
     stream.end_text()
-    return None if more or emojis else _Run(recorded(stream), width * em, (down - height / 2) * em)
+    if more or emojis:
+        raise NotPlain
+    return _Run(recorded(stream), width * em, (down - height / 2) * em)
 
 
 @cache
-def _style(font: str, italic: bool) -> Any:
+def _style(face: Face) -> Any:
     style = weasyprint().css.InitialStyle(font_configuration())
-    style |= {"font_family": [font, SERIF], "font_size": _SHAPED_AT, "font_style": "italic" if italic else "normal"}
-    style |= {"white_space": "pre", "lang": "en"}
+    style["font_family"] = [SERIF] if face == "serif" else [SANS, SERIF]
+    style["font_weight"] = 700 if face == "bold" else 400
+    style["font_style"] = "italic" if face == "italic" else "normal"
+    style |= {"font_size": _SHAPED_AT, "white_space": "pre", "lang": "en"}
     return style

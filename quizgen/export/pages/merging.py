@@ -1,9 +1,13 @@
 """Several PDFs as one."""
 
+import re
 from collections.abc import Sequence
 from io import BytesIO
 from threading import Lock
 
+_STAMPS = re.compile(rb"/CreationDate\(D:[^)]*\)|/ID\[<\w+><\w+>\]")
+"""PDFium writes the time near a file's start and a random id near its end. Both are optional, and would make reprints differ."""
+_ENDS = 1 << 20
 _pdfium = Lock()  # PDFium allows one call at a time in a process
 
 
@@ -27,6 +31,10 @@ class Stack:
         output = BytesIO()
         with _pdfium, self._document:
             self._document.save(output)
+        with output.getbuffer() as content:
+            for start in (0, max(len(content) - _ENDS, 0)):
+                for stamp in _STAMPS.finditer(bytes(content[start : start + _ENDS])):
+                    content[start + stamp.start() : start + stamp.end()] = b" " * len(stamp[0])
         return output.getvalue()
 
 

@@ -8,14 +8,14 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from msgspec import json
 
-from quizgen.export.pages.content import SVG_TYPE, data_url
+from quizgen.export.pages.content import SVG_TYPE, Entry, data_url
 from quizgen.export.pages.engine import weasyprint
-from quizgen.export.pages.fonts import SANS
 from quizgen.export.pages.grids import GRID_TYPE, Grid, GridPicture
-from quizgen.export.pages.lines import TextLine, text_line
+from quizgen.export.pages.lines import NotPlain, TextLine, text_line
+from quizgen.export.pages.listings import ENTRY_TYPE, EntryPicture
 from quizgen.questions.drawing import FONT
 
-_GRID, _SVG = data_url(GRID_TYPE, b""), data_url(SVG_TYPE, b"")
+_GRID, _ENTRY, _SVG = (data_url(media_type, b"") for media_type in (GRID_TYPE, ENTRY_TYPE, SVG_TYPE))
 _ANCHORS = {"start": 0, "middle": 0.5, "end": 1}
 
 
@@ -28,11 +28,14 @@ class Pictures(dict[str, Any]):
     def __contains__(self, url: object) -> bool:
         if not super().__contains__(url) and str(url).startswith(_SVG) and (figure := _canvas(str(url))):
             self[str(url)] = figure
-        return super().__contains__(url) or str(url).startswith(_GRID)
+        return super().__contains__(url) or str(url).startswith((_GRID, _ENTRY))
 
-    def __missing__(self, url: str) -> GridPicture:
+    def __missing__(self, url: str) -> GridPicture | EntryPicture:
         """A new one each time, so that two grids with the same cells have their own tags."""
-        return GridPicture(json.decode(b64decode(url.removeprefix(_GRID)), type=Grid), tagged=self._tag_cells)
+        content = b64decode(url.partition(",")[2])
+        if url.startswith(_ENTRY):
+            return EntryPicture(json.decode(content, type=Entry))
+        return GridPicture(json.decode(content, type=Grid), tagged=self._tag_cells)
 
 
 class _CanvasPicture:
@@ -58,17 +61,14 @@ def _canvas(url: str) -> _CanvasPicture | None:
     """None unless the picture is as `Canvas` writes them."""
     try:
         svg = fromstring(b64decode(url.removeprefix(_SVG)))
-    except (ParseError, ValueError):
-        return None
-    if svg.get("font-family") != FONT or not all(map(_is_from_canvas, svg)):
-        return None
-    labels: list[tuple[TextLine, Mapping[str, str]]] = []
-    for text in svg.findall("{*}text"):
-        if not (line := text_line(escape(text.text or ""), SANS, italic="font-style" in text.attrib)):
+        if svg.get("font-family") != FONT or not all(map(_is_from_canvas, svg)):
             return None
-        labels.append((line, text.attrib))
-        svg.remove(text)
-    return _CanvasPicture(svg, labels)
+        texts = svg.findall("{*}text")
+        lines = [text_line(escape(text.text or ""), "italic" if text.get("font-style") else "sans") for text in texts]
+    except (ParseError, ValueError, NotPlain):
+        return None
+    svg[:] = [element for element in svg if element not in texts]
+    return _CanvasPicture(svg, [(line, text.attrib) for line, text in zip(lines, texts)])
 
 
 def _is_from_canvas(element: Element) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from quizgen.export.pages.grids import GridPicture
 from quizgen.export.pages.recording import Recording, recorded, recorder
-from quizgen.export.pages.sheet import Sheet
+from quizgen.export.pages.sheet import Sheet, page_size
 from quizgen.export.pages.tagging import Tag
 from quizgen.export.pages.typesetting import lay_out, sized_html
 
@@ -97,11 +97,12 @@ _kept: dict[tuple[str, str, str], Piece] = {}
 class Galley:
     """One endless page with the blocks that no earlier paper had. They all lie at its top, so none depends on another."""
 
-    def __init__(self, sheet: Sheet, blocks: Iterable[str], page_size: tuple[float, float]) -> None:
+    def __init__(self, sheet: Sheet, blocks: Iterable[str]) -> None:
         keys = {block: (sheet.form.paper, sheet.form.language, block) for block in blocks}
         known = {block: _kept.pop(key) for block, key in keys.items() if key in _kept}
         new = [block for block in keys if block not in known]
-        endless = f"@page {{ size: {page_size[0]}px {_ENDLESS}px }}"
+        width, height = page_size(sheet.form)
+        endless = f"@page {{ size: {width}px {_ENDLESS}px }}"
         html = sized_html(replace(sheet, body="".join(new), style=sheet.style + endless))
         self.document = lay_out(html, tag_cells=True)
         (page,) = self.document.pages
@@ -109,7 +110,7 @@ class Galley:
         boxes = zip(new, root.children[0].children, strict=True)
         self.pieces = known | {block: Piece(box, page._page_box) for block, box in boxes}
         for box in in_margins:
-            box.translate(dy=(page_size[1] - _ENDLESS) * box.at_keyword.startswith("@bottom"))
+            box.translate(dy=(height - _ENDLESS) * box.at_keyword.startswith("@bottom"))
         self.margins = list(margins(page))
         for index, (key, piece) in enumerate(reversed(list(_kept.items()))):
             if index >= _MOST_KEPT or not piece.reusable:  # which would hold on to its whole galley

@@ -11,9 +11,10 @@ from html import escape
 from xml.etree.ElementTree import Element, fromstring, tostring
 
 from quizgen.export.maths import GROUPS, NO_BREAK, THIN, Line, is_flat, parse, top_level
-from quizgen.export.pages.content import Medium, minus, svg_url, wordy_columns
+from quizgen.export.pages.content import Entry, Medium, minus, svg_url, wordy_columns
 from quizgen.export.pages.grids import Grid, grid_html
-from quizgen.export.pages.lines import text_line
+from quizgen.export.pages.lines import NotPlain, text_line
+from quizgen.export.pages.listings import entry_html
 from quizgen.questions.blocks import Figure, Matrix, Table
 
 _EM = 20
@@ -118,6 +119,9 @@ def _matrix_grid(matrix: Matrix, caption: str = "", name: str = "") -> Grid:
 
 
 class _UsualPrint(_Print):
+    def entry(self, entry: Entry) -> str:
+        return entry_html(entry) or super().entry(entry)
+
     def member(self, block: str | Matrix | Table | Figure) -> str:
         if isinstance(block, Matrix):
             grid = _matrix_grid(block, self.inline(block.caption), self.name(block))
@@ -140,10 +144,7 @@ class _LargePrint(_Print):
 
 def _columns_within(room: float, cells: Sequence[Sequence[str]]) -> list[list[int]]:
     """The columns of each piece of a table that has `room` em across, with every cell wrapped at its spaces."""
-    first, *others = (
-        1.3 + max(line.width if (line := text_line(word)) else 3 for cell in column for word in cell.split(" "))
-        for column in zip(*cells)
-    )
+    first, *others = (1.3 + max(_width(word) for cell in column for word in cell.split(" ")) for column in zip(*cells))
     pieces, filled = [[0]], first
     for index, width in enumerate(others, 1):
         if filled + width > room and len(pieces[-1]) > 1:
@@ -151,6 +152,13 @@ def _columns_within(room: float, cells: Sequence[Sequence[str]]) -> list[list[in
         pieces[-1].append(index)
         filled += width
     return pieces
+
+
+def _width(html: str) -> float:
+    try:
+        return text_line(html).width
+    except NotPlain:
+        return 3
 
 
 PRINT, LARGE_PRINT = _UsualPrint(), _LargePrint()

@@ -8,6 +8,11 @@ from pathlib import Path
 
 from quizgen.quizzes.quiz import Form
 
+_MM = 96 / 25.4
+_PAGES = {"a4": (210, 297), "letter": (215.9, 279.4)}
+_MARGINS = (36, 38)
+"""Left and right together, and top and bottom, as page.css has them. All are in mm."""
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -39,6 +44,18 @@ class Sheet:
             f"{f'<style>{self.style}</style>' * bool(self.style)}</head>"
             f"<body{attributes}>{self.body if body is None else body}</body></html>"
         )
+
+
+def page_size(form: Form) -> tuple[float, float]:
+    """Width and height in pixels."""
+    width, height = _PAGES[form.paper]
+    return width * _MM, height * _MM
+
+
+def text_size(form: Form, *, landscape: bool = False) -> tuple[float, float]:
+    """The page within its margins."""
+    width, height = page_size(form)[:: -1 if landscape else 1]
+    return width - _MARGINS[0] * _MM, height - _MARGINS[1] * _MM
 
 
 @cache
