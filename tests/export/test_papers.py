@@ -199,6 +199,15 @@ def test_large_print_is_larger_and_carries_no_label(exam):
     )
 
 
+def test_large_print_stays_within_the_margins():
+    wide = [{"template": id, "difficulty": "hard"} for id in ("hmm/viterbi", "neuron/truth-table", "detection/nms")]
+    made = quizgen.make(
+        blueprint={"section": [{"questions": wide}]}, roster=[Student("Ada")], large_print="Ada", seed=1
+    )
+    for page in pictures(file_named(made, "paper"), dpi=72):
+        assert page.crop((page.width - 48, 0, page.width, page.height)).getextrema() == (255, 255)
+
+
 def test_the_lists_have_a_line_for_every_paper(exam):
     marking = text_of(file_named(exam, "marking-sheets"))
     for paper in exam.quiz.papers:

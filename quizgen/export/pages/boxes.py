@@ -6,6 +6,8 @@ from quizgen.export.pages.content import Medium
 from quizgen.questions.posed import NumericPart, Part, SequencePart, WrittenPart
 
 _MOST_IN_A_ROW = 8
+_WIDEST_GRID = 35
+"""In em. With its label, it fits across a page of large print."""
 
 
 def answer_boxes(parts: Sequence[tuple[str, Part]], medium: Medium, word: str) -> list[str]:
@@ -37,7 +39,7 @@ def _boxes(part: Part, inline: Callable[[str], str]) -> str:
             return "\u2003".join(f"{number}\u00a0{_box('letter')}" for number in range(1, len(part.key) + 1))
         if part.any_length or len(part.key) > _MOST_IN_A_ROW:
             return _box("wide")
-        return "\u00a0→\u00a0".join(
+        return " →\u00a0".join(
             [_box("letter" if part.listed else "value" if len(part.key) < 5 else "size")] * len(part.key)
         )
     if not isinstance(part, NumericPart):
@@ -56,6 +58,6 @@ def _boxes(part: Part, inline: Callable[[str], str]) -> str:
         roomy = bool(part.precision) and part.columns <= 6
         return f"<table class='grid{' roomy' * roomy}'>{rows}</table>"
     # Labels may differ between versions, and must not move the boxes.
-    width = min((5.2 if part.column_labels else 4) * across + 5 * bool(corner), 40)
+    width = min((5.2 if part.column_labels else 4) * across + 5 * bool(corner), _WIDEST_GRID)
     head = f"<tr>{corner}{head}</tr>" * bool(head)
     return f"<table class='grid labelled' style='width:{width:.1f}em'>{head}{rows}</table>"

@@ -39,7 +39,8 @@ def recorder(page: Any, marks: dict[Any, Any] | None) -> Any:
 
 
 def recorded(stream: Any) -> Recording:
-    _fonts.update(stream._fonts)
+    # A colour font draws through a pointer that only lasts as long as Pango keeps that font.
+    _fonts.update({key: font for key, font in stream._fonts.items() if not (font.png or font.colr)})
     operators = stream.data.removesuffix(b"\nendstream").partition(b"stream\n")[2]
     # Sorted, so that a PDF's bytes do not depend on the order in which this process met the fonts.
     return Recording(operators, {key: font for key, font in sorted(stream._fonts.items()) if font.to_unicode})

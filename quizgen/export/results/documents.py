@@ -11,14 +11,12 @@ from quizgen.export.pages.bundle import paper_name
 from quizgen.export.pages.content import SCREEN
 from quizgen.export.pages.fonts import missing_fonts
 from quizgen.export.pages.merging import Stack
-from quizgen.export.pages.print_medium import PRINT
 from quizgen.export.pages.sheet import standalone
-from quizgen.export.pages.typesetting import Printed, print_sheet
+from quizgen.export.pages.typesetting import Printed, print_made
 from quizgen.export.results.feedback import feedback_page
 from quizgen.export.results.report import report_page
-from quizgen.marking.marks import ClassMarks, PaperMarks
+from quizgen.marking.marks import ClassMarks
 from quizgen.marking.statistics import Statistics
-from quizgen.quizzes.quiz import Quiz
 
 PAGE_FORMATS = ("html", "pdf")
 
@@ -27,7 +25,7 @@ def report_document(marks: ClassMarks, figures: Statistics, format: str, run: Ru
     page, path = partial(report_page, marks.quiz, figures, marks.corrections), f"keys/report-{marks.quiz.code}.{format}"
     if format == "html":
         return File(path, standalone([page(SCREEN)]))
-    (printed,) = run.printer.run([partial(print_sheet, page(PRINT))])
+    (printed,) = run.printer.run([partial(print_made, page)])
     run.notices += missing_fonts(printed.missing)
     return File(path, printed.content)
 
@@ -38,7 +36,7 @@ def feedback_documents(marks: ClassMarks, format: str, run: Run) -> Iterator[Fil
     if format == "html":
         pages: Iterator[Printed] = (Printed(standalone([feedback_page(quiz, each, SCREEN)])) for each in marks.papers)
     else:
-        pages = run.printer.run(partial(_printed_feedback, quiz, each) for each in marks.papers)
+        pages = run.printer.run(partial(print_made, partial(feedback_page, quiz, each)) for each in marks.papers)
     stack, missing, names = Stack() if format == "pdf" and count > 1 else None, set[str](), Counter[str]()
     for done, (each, page) in enumerate(zip(marks.papers, pages), 1):
         names[name := paper_name(quiz, replace(each.paper, student=each.student))] += 1
@@ -51,7 +49,3 @@ def feedback_documents(marks: ClassMarks, format: str, run: Run) -> Iterator[Fil
     if stack:
         yield File(f"keys/all-feedback-{quiz.code}.pdf", stack.content())
     run.notices += missing_fonts(missing)
-
-
-def _printed_feedback(quiz: Quiz, marks: PaperMarks) -> Printed:
-    return print_sheet(feedback_page(quiz, marks, PRINT))
