@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from benchmarks.service import Server
+from benchmarks.server import Server
 
 # Everything that must not reach a student is a word or a number that stands nowhere else.
 PLANTED = """

@@ -7,7 +7,8 @@ from contextlib import closing
 from functools import partial
 
 import quizgen
-from benchmarks import service
+from benchmarks import load
+from benchmarks.server import Server
 from quizgen.jobs import practice
 from quizgen.jobs.answering import mark_question
 from quizgen.jobs.boxes import answer_in, box_count, doubt, keyless
@@ -89,8 +90,8 @@ def test_a_renewed_link_keeps_the_answers_and_erasing_takes_both(server, student
 
 
 def test_no_acknowledged_answer_is_lost_when_the_server_is_killed(tmp_path):
-    with service.Server(tmp_path, "--workers", "1") as server:
-        acknowledged, lost = service.lost_when_killed(server, service.open_numeric_class(server, 20), seconds=1.5)
+    with Server(tmp_path, "--workers", "1") as server:
+        acknowledged, lost = load.lost_when_killed(server, load.open_numeric_class(server, 20), seconds=1.5)
     assert acknowledged > 0 and lost == 0
 
 

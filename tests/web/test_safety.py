@@ -6,7 +6,7 @@ import tomllib
 import pytest
 from starlette.exceptions import HTTPException
 
-from benchmarks.service import Server
+from benchmarks.server import Server
 from quizgen.web import app, limits
 
 ROUTES = sorted(

@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from benchmarks.service import Server
+from benchmarks.server import Server
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs POSIX")
 

@@ -1,0 +1,1 @@
+"""The features, each declared once. A module here is a section of the table."""
