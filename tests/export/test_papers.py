@@ -223,6 +223,17 @@ def test_the_lists_have_a_line_for_every_paper(exam):
     assert {path.parent.name for path in exam.files if "key" in path.name or "marking" in path.name} == {"keys"}
 
 
+def test_every_page_of_a_marking_sheet_has_its_legend_and_no_line_is_lost():
+    from quizgen.export.pages.class_lists import marking_sheets
+    from quizgen.export.pages.typesetting import print_made
+
+    quiz = quizgen.make(template="knn/classify", n=1, versions=50, seed=1, formats=()).quiz
+    (sheet,) = marking_sheets(quiz)
+    pages = page_texts(print_made(sheet).content)
+    assert len(pages) > 1 and all("Left out the square root" in text for text in pages)
+    assert re.findall(r"(\S+) Version", " ".join(pages)) == [paper.code for paper in quiz.papers]
+
+
 def test_a_late_paper_matches_the_others_and_changes_none():
     made = quizgen.make("cnn-size", n=8, versions=3, seed=4, out="first")
     late = quizgen.add(made.code, roster=[Student("Ada")], out="first")

@@ -1,13 +1,13 @@
 """The boxes that answers are written in. They depend on a part's form and never on its key's value."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from quizgen.export.pages.content import Medium
 from quizgen.questions.posed import NumericPart, Part, SequencePart, WrittenPart
 
 _MOST_IN_A_ROW = 8
-_WIDEST_GRID = 35
-"""In em. With its label, it fits across a page of large print."""
+_WIDEST_GRID = {False: 40, True: 21}
+"""In em, in ordinary and in large print."""
 
 
 def answer_boxes(parts: Sequence[tuple[str, Part]], medium: Medium, word: str) -> list[str]:
@@ -21,7 +21,7 @@ def answer_boxes(parts: Sequence[tuple[str, Part]], medium: Medium, word: str) -
             blocks.append(f"<p class='writing last'>{last}</p>")
             run = []
         else:
-            run.append(f"<span class=answer>{name}\u00a0\u00a0{_boxes(part, medium.inline)}</span>")
+            run.append(f"<span class=answer>{name}\u00a0\u00a0{_boxes(part, medium)}</span>")
     return blocks + _strip(run)
 
 
@@ -33,7 +33,7 @@ def _box(size: str) -> str:
     return f"<span class='box {size}'></span>"
 
 
-def _boxes(part: Part, inline: Callable[[str], str]) -> str:
+def _boxes(part: Part, medium: Medium) -> str:
     if isinstance(part, SequencePart):
         if part.kind == "matching":
             return "\u2003".join(f"{number}\u00a0{_box('letter')}" for number in range(1, len(part.key) + 1))
@@ -48,16 +48,22 @@ def _boxes(part: Part, inline: Callable[[str], str]) -> str:
         return _box("value")
     if part.kind == "shape":
         return "\u202f×\u202f".join([_box("size")] * len(part.key))
-    across = min(part.columns, _MOST_IN_A_ROW) if part.kind == "vector" and not part.column_labels else part.columns
-    counts = [min(across, len(part.key) - start) for start in range(0, len(part.key), across)]
-    corner = "<td class=name></td>" * bool(part.row_labels)
-    head = "".join(f"<th>{inline(label)}</th>" for label in part.column_labels)
-    names = [f"<th class=name>{inline(label)}</th>" for label in part.row_labels] or [""] * len(counts)
-    rows = "".join(f"<tr>{name}{'<td></td>' * count}</tr>" for name, count in zip(names, counts))
-    if not (head or corner):
+    return _grid(part, medium)
+
+
+def _grid(part: NumericPart, medium: Medium) -> str:
+    """A long vector goes on in further rows, each under its own labels."""
+    most = _MOST_IN_A_ROW // 2 if medium.large else _MOST_IN_A_ROW
+    across = min(part.columns, most) if part.kind == "vector" else part.columns
+    corner, rows = "<td class=name></td>" * bool(part.row_labels), ""
+    for row, start in enumerate(range(0, len(part.key), across)):
+        if labels := part.column_labels[start : start + across]:
+            rows += f"<tr>{corner}{''.join(f'<th>{medium.inline(label)}</th>' for label in labels)}</tr>"
+        name = "".join(f"<th class=name>{medium.inline(label)}</th>" for label in part.row_labels[row : row + 1])
+        rows += f"<tr>{name}{'<td></td>' * min(across, len(part.key) - start)}</tr>"
+    if not (part.column_labels or corner):
         roomy = bool(part.precision) and part.columns <= 6
         return f"<table class='grid{' roomy' * roomy}'>{rows}</table>"
     # Labels may differ between versions, and must not move the boxes.
-    width = min((5.2 if part.column_labels else 4) * across + 5 * bool(corner), _WIDEST_GRID)
-    head = f"<tr>{corner}{head}</tr>" * bool(head)
-    return f"<table class='grid labelled' style='width:{width:.1f}em'>{head}{rows}</table>"
+    width = min((5.2 if part.column_labels else 4) * across + 5 * bool(corner), _WIDEST_GRID[medium.large])
+    return f"<table class='grid labelled' style='width:{width:.1f}em'>{rows}</table>"

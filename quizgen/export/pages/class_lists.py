@@ -20,6 +20,8 @@ from quizgen.quizzes.quiz import Item, Paper, Quiz, Slot
 SheetMaker = Callable[[Medium], Sheet]
 Phrases = list[tuple[str, str]]
 _LINES_PER_PIECE = 600
+_LONGEST_REPEATED = 1500
+"""A legend of up to this many characters heads every page of its question."""
 _ENTRY_SIZES = {False: 8.8, True: 8.2}
 """In points, on upright and on landscape pages. A key's text is 10 points."""
 
@@ -28,8 +30,9 @@ def _pieces(papers: Sequence[Paper], size: int) -> Iterator[Sequence[Paper]]:
     return (papers[start : start + size] for start in range(0, len(papers), size))
 
 
-def _who(paper: Paper) -> str:
-    return f"{paper.student.name}  {paper.student.id}" if paper.student else f"Version {paper.version}"
+def _who(paper: Paper, longest_name: int = 48) -> str:
+    student = paper.student
+    return f"{shortened(student.name, longest_name)}  {student.id}" if student else f"Version {paper.version}"
 
 
 def _finished(sheet: Sheet, medium: Medium) -> Sheet:
@@ -72,7 +75,7 @@ def marking_sheets(quiz: Quiz) -> list[SheetMaker]:
     """Question by question. A small class's questions share pages; a large one's each start their own."""
     bare = replace(quiz, papers=())
     blocks = [
-        (number, slot, [(paper.code, _who(paper), *paper.find(slot.id)) for paper in papers])
+        (number, slot, [(paper.code, _who(paper, 20), *paper.find(slot.id)) for paper in papers])
         for number, slot in enumerate(quiz.slots, 1)
         for papers in _pieces(quiz.papers, _LINES_PER_PIECE)
     ]
@@ -113,18 +116,22 @@ def _marking_block(
                 marks = ",".join(str(causes.setdefault(cause.strip(), len(causes) + 1)) for cause in mistake.diagnoses)
                 wrong.append(f"{lead}{_telltale(part, mistake.answer)}\u00a0[{marks}]")
                 lead = ""
-        lines.append((_head(code, shortened(who, 24)), keys + [("", text) for text in wrong]))
+        lines.append((_head(code, who), keys + [("", text) for text in wrong]))
     parts = list(rows[0][3].labelled(0))
     shares = ", ".join(f"({label[1:]}) {points}" for label, _, points in parts) * (len(parts) > 1)
     legend = "\u2003 ".join(f"[{index}]\u00a0{medium.inline(cause)}" for cause, index in causes.items())
-    notes = f"<p class=wrong>{legend}</p>" * bool(legend) + "".join(
+    legend = f"<p class=wrong>{legend}</p>" * bool(legend)
+    notes = "".join(
         f"<p class=wrong><b>Rubric {index}.</b> <i>{medium.inline(part.prompt)}</i> {medium.inline(part.key)} "
         f"{' '.join(f'☐ {medium.inline(line)}' for line in part.rubric)}</p>"
         for part, index in rubrics.items()
     )
     worth = marks_text(rows[0][3].points, quiz.form) + f": {shares}" * bool(shares)
     heading = f"<h2>Question {number}\u2002{escape(slot.title)}\u2002<small>{worth}</small></h2>"
-    return heading + notes + _entries(quiz, lines, medium, landscape=True)
+    entries = notes + _entries(quiz, lines, medium, landscape=True)
+    if len(legend) > _LONGEST_REPEATED:
+        return heading + legend + entries
+    return f"<table class=marking role=presentation><thead><tr><td>{heading}{legend}</thead><tr><td>{entries}</table>"
 
 
 def _telltale(part: NumericPart | ChoicePart | SequencePart, answer: Any) -> str:

@@ -55,6 +55,8 @@ class Entry:
 class Medium:
     """A screen, which has MathML. `print_medium.PRINT` overrides what paper needs done another way."""
 
+    large: bool = False
+
     def maths(self, latex: str, display: bool = False) -> str:
         return mathml(latex, display)
 

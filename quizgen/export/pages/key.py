@@ -121,7 +121,7 @@ def worked_solution(item: Item, medium: Medium, *, marking: bool) -> str:
     for label, part, _ in item.labelled(0):
         letter = part_letter(label)
         if isinstance(part, WrittenPart):
-            notes += f"<p>{letter}{medium.inline(part.key)}</p>"
+            notes += f"<p>{letter}<b>A model answer:</b>\u2002{medium.inline(part.key)}</p>"
             if marking:
                 notes += "<p class=wrong>An equal share of the marks for each of:</p>"
                 notes += "".join(f"<p class=wrong>☐ {medium.inline(line)}</p>" for line in part.rubric)

@@ -99,10 +99,10 @@ def _front(quiz: Quiz, paper: Paper, medium: Medium) -> Passage:
     form, words, marked = quiz.form, quiz.form.words, quiz.kind != "worksheet"
     facts = [escape(form.date), escape(form.duration), marks_text(paper.points, form) * marked]
     student = paper.student or Student("")
-    lines = [("name", student.name), *[("id", student.id)] * marked]
+    lines = [("name", student.name, 38), *[("id", student.id, 22)] * marked]
     identity = "".join(
-        f"<td class=label>{escape(words[word])}</td><td class='line {word}'><bdi>{escape(text)}</bdi></td>"
-        for word, text in lines
+        f"<td class=label>{escape(words[word])}</td><td class='line {word}'><bdi{_fitted(text, room)}>{escape(text)}</bdi></td>"
+        for word, text, room in lines
     )
     calculator = {True: words["calculator"], False: words["no_calculator"], None: ""}[form.calculator]
     rules = f"{words['boxes']} {calculator}".strip()
@@ -113,6 +113,11 @@ def _front(quiz: Quiz, paper: Paper, medium: Medium) -> Passage:
         *(_marks_tables(paper, form) if form.cover and marked else ()),
     ]
     return Passage("front cover" if form.cover else "front", blocks)
+
+
+def _fitted(text: str, room: int) -> str:
+    """A style for text that is longer than `room` characters. Wrapping it would move everything below."""
+    return f" style='font-size:{room / len(text):.2f}em'" if len(text) > room else ""
 
 
 def _marks_tables(paper: Paper, form: Form) -> list[str]:
@@ -138,7 +143,8 @@ def _questions(quiz: Quiz, paper: Paper, medium: Medium) -> Iterator[Passage]:
     current = None
     for number, item in enumerate(paper.items, 1):
         opens, current = sections[item.slot] != current, sections[item.slot]
-        parts = [(f"({label[1:]})", part) for label, part, _ in item.labelled(0)]
+        # In large print the boxes may be on the page after their question.
+        parts = [(f"{number if medium.large else ''}({label[1:]})", part) for label, part, _ in item.labelled(0)]
         yield Passage(
             "question",
             _question_blocks(item, medium, marked=marked),

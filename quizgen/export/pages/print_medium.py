@@ -61,6 +61,8 @@ class _Typeset(Line):
     def scripted(self, base: str, below: str, above: str) -> str:
         if above in ("′", "″"):
             base, above = base + above, ""
+        if base in ("∑", "∏") and below and above:
+            return f"{base}<span class=limits>{above}<br>{below}</span>"
         tucked = " class=tucked" * (len(below) == 1)
         return base + f"<sub>{below}</sub>" * bool(below) + f"<sup{tucked}>{above}</sup>" * bool(above)
 
@@ -161,4 +163,4 @@ def _width(html: str) -> float:
         return 3
 
 
-PRINT, LARGE_PRINT = _UsualPrint(), _LargePrint()
+PRINT, LARGE_PRINT = _UsualPrint(), _LargePrint(large=True)

@@ -8,7 +8,7 @@ from typing import Any
 from quizgen.export.pages.content import Medium
 from quizgen.export.pages.engine import font_configuration, weasyprint
 from quizgen.export.pages.pictures import Pictures
-from quizgen.export.pages.print_medium import PRINT
+from quizgen.export.pages.print_medium import LARGE_PRINT, PRINT
 from quizgen.export.pages.sheet import Sheet, stylesheet
 
 
@@ -47,8 +47,8 @@ def write(document: Any, **options: object) -> Printed:
     return Printed(content, frozenset(chr(code) for font in document.fonts.values() for code in font.missing))
 
 
-def print_made(make: Callable[[Medium], Sheet]) -> Printed:
-    return print_sheet(make(PRINT))
+def print_made(make: Callable[[Medium], Sheet], *, large: bool = False) -> Printed:
+    return print_sheet(make(LARGE_PRINT if large else PRINT))
 
 
 def print_sheet(sheet: Sheet) -> Printed:

@@ -36,7 +36,12 @@ def feedback_documents(marks: ClassMarks, format: str, run: Run) -> Iterator[Fil
     if format == "html":
         pages: Iterator[Printed] = (Printed(standalone([feedback_page(quiz, each, SCREEN)])) for each in marks.papers)
     else:
-        pages = run.printer.run(partial(print_made, partial(feedback_page, quiz, each)) for each in marks.papers)
+        pages = run.printer.run(
+            partial(
+                print_made, partial(feedback_page, quiz, each), large=bool(each.student and each.student.large_print)
+            )
+            for each in marks.papers
+        )
     stack, missing, names = Stack() if format == "pdf" and count > 1 else None, set[str](), Counter[str]()
     for done, (each, page) in enumerate(zip(marks.papers, pages), 1):
         names[name := paper_name(quiz, replace(each.paper, student=each.student))] += 1

@@ -37,7 +37,11 @@ html.feedback.large { font-size: 18pt }
 .given .letter { width: 1.9em }
 .given .typed { width: 27%; white-space: pre-wrap }
 .given.prose .typed { width: 58% }
-.given .earned { width: 5.2em; text-align: right }
+.given .earned { width: 5.6em; text-align: right; white-space: nowrap }
+.large .given { width: 27em; margin-left: -4.2em; break-inside: auto }
+.large .given tr { break-inside: avoid }
+.large .given tr:first-child { break-after: avoid }
+.large .given.prose .typed { width: 40% }
 """
 
 
