@@ -128,7 +128,10 @@ def backprop(given: Example, step: Step) -> Question:
         },
         lookups=forward_lookups(layers, passed),
         must_catch=[NO_SLOPE] * (len(layers) > 1),
-        flaws={"No weight of the first layer changes.": not any(blames[0].deltas)},
+        flaws={
+            "No weight of the first layer changes.": not any(blames[0].deltas),
+            "The rounded outputs of two units mirror each other.": decimals and sum(passed[0].nets) == 0,
+        },
         room=4 + 4 * len(layers),
     )
 

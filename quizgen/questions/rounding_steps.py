@@ -5,7 +5,7 @@ grows with every step, as a sum of products does, those are to round only upward
 as with a quotient of earlier answers, they are found by moving each earlier answer by itself.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import count
@@ -19,6 +19,7 @@ from quizgen.questions.settling import in_form_of, precisions
 Answers = Sequence[Any]
 """A value for each part of a question."""
 Solve = Callable[[Step], Answers]
+FEW_STEPS = 3
 MOST_CELLS_MOVED = 30  # more than anyone works by hand
 
 
@@ -29,18 +30,22 @@ def when_rounding(question: Question, steps: Sequence[Real], solve: Solve) -> It
     """
     solved: list[Answers] = []
     for precision in precisions(question) if steps else ():
-        solved += _all_or_one_way(precision, steps, solve)
+        inexact = {number for number, value in enumerate(steps) if precision.step(value) != value}
+        if inexact:
+            solved += _all_or_one_way(precision, steps, solve)
         # A divisor of 0.104 moves a quotient of 0.9 by several last digits, and earlier roundings can hide that.
-        if precision.significant and precision.step(steps[-1]) != steps[-1] and not _is_asked(question, steps[-1]):
-            solved.append(solve(_only_step(precision, len(steps))))
+        # So a last step that no part shows is also rounded alone, and after all but one of a few earlier steps.
+        if inexact and precision.significant and not _is_rounded_answer(question, steps[-1]):
+            mixes = [{len(steps) - 1}]
+            if len(inexact) <= FEW_STEPS:
+                mixes += [set(range(len(steps))) - {number} for number in inexact]
+            solved += [solve(_some_steps(precision, mix)) for mix in mixes]
     for index in range(len(question.parts)):
         yield _reached(question.parts, index, solved)
 
 
 def _all_or_one_way(precision: Precision, steps: Sequence[Real], solve: Solve) -> Iterator[Answers]:
     upwards = {near > value for value in steps if (near := precision.step(value)) != value}
-    if not upwards:
-        return
 
     def every_step(value: Real) -> Real:
         if (near := precision.step(value)) != value:
@@ -53,13 +58,14 @@ def _all_or_one_way(precision: Precision, steps: Sequence[Real], solve: Solve) -
         yield solve(lambda value: min(value, precision.step(value)))
 
 
-def _only_step(precision: Precision, number: int) -> Step:
-    calls = count(1)
-    return lambda value: precision.step(value) if next(calls) == number else value
+def _some_steps(precision: Precision, numbers: Container[int]) -> Step:
+    calls = count()
+    return lambda value: precision.step(value) if next(calls) in numbers else value
 
 
-def _is_asked(question: Question, value: Real) -> bool:
-    return any(value in (cells_of(part, part.value) or ()) for part in question.parts if isinstance(part, Numeric))
+def _is_rounded_answer(question: Question, value: Real) -> bool:
+    rounded = [part for part in question.parts if isinstance(part, Numeric) and precision_of(part)]
+    return any(value in (cells_of(part, part.value) or ()) for part in rounded)
 
 
 def _reached(parts: Sequence[AnyPart], index: int, solved: Sequence[Answers]) -> list[Any]:
@@ -113,8 +119,10 @@ def _each_cell_moved(source: AnyPart, answers: Sequence[Any]) -> Iterator[list[A
     rows = [cells for value in (source.value, *answers) if (cells := cells_of(source, value))]
     exact = rows[0]
     for at, column in enumerate(zip(*rows) if len(exact) <= MOST_CELLS_MOVED else ()):
-        low, high = min(column), max(column)
-        ends = {min(low, precision.step(low)), max(high, precision.step(high))} - {exact[at]}
+        # Close to a half, some mix of earlier roundings tips a cell to its other neighbour.
+        tip = Fraction(last_place(precision.round(exact[at]))) / 4
+        written = [*column, *map(precision.step, (*column, exact[at] - tip, exact[at] + tip))]
+        ends = {min(written), max(written)} - {exact[at]}
         yield [in_form_of(source, [*exact[:at], end, *exact[at + 1 :]]) for end in ends]
 
 
@@ -128,6 +136,6 @@ def _extremes(part: Numeric[Any], precision: Precision, causes: Iterator[list[li
         down, up = (sum(further([0, *(way[at] for way in ways)]) for ways in shifts) for further in (min, max))
         unit = float(last_place(precision.round(cell)))
         spare = unit if up - down >= unit else 0
-        lowest.append(cell + down - spare)
-        highest.append(cell + up + spare)
+        lowest.append(cell + Fraction(down - spare))  # as a float, a tiny exact cell would underflow
+        highest.append(cell + Fraction(up + spare))
     return [in_form_of(part, lowest), in_form_of(part, highest)]
