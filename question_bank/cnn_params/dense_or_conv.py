@@ -20,10 +20,10 @@ class Rivals(Givens):
 
 def draw_rivals(draw: Draw) -> Rivals:
     easy = draw.difficulty == "easy"
-    size = draw.pick(28, 32, 40, 48, 50, 64, 96, 100, 128, 224) if easy else draw.integer(8, 20)
+    size = draw.pick(28, 32, 40, 48, 50, 64, 96, 100, 128, 224) if easy else draw.integer(8, 24)
     return Rivals(
-        input=(size, size, 3),
-        filters=draw.pick(*WIDTHS) if easy else draw.pick(4, 5, 6, 8, 10, 16),
+        input=(size, size, draw.pick(3, 4)),
+        filters=draw.pick(*WIDTHS) if easy else draw.pick(4, 5, 6, 8, 10, 12, 16),
         kernel=draw.pick(3, 5, 7),
         units=draw.pick(10, 50, 100, 200, 500, 1000) if easy else None,
         times=draw.difficulty == "hard",

@@ -26,13 +26,13 @@ class Pass(Givens):
 
 
 def draw_pass(draw: Draw) -> Pass:
-    size, kernel = draw.pick(8, 10, 12, 14, 16, 20, 24, 28, 32), draw.pick(3, 5)
+    size, kernel = draw.pick(10, 12, 14, 15, 16, 18, 20, 22, 24, 26, 28, 30, 32), draw.pick(3, 5, 7)
     if draw.difficulty == "hard":
         layer = conv(draw.pick(16, 24, 32, 48, 64), kernel, stride=2, padding=kernel // 2, groups=draw.pick(2, 4, 8))
         return Pass(input=(size, size, draw.pick(16, 24, 32, 64)), layer=layer)
     easy = draw.difficulty == "easy"
     layer = conv(draw.pick(*WIDTHS[:10]), kernel, stride=1 if easy else 2, padding=0 if easy else draw.integer(0, 1))
-    return Pass(input=(size, size, 3 if easy else draw.pick(8, 10, 16, 20, 32)), layer=layer)
+    return Pass(input=(size, size, draw.pick(3, 4) if easy else draw.pick(8, 10, 16, 20, 32)), layer=layer)
 
 
 @template(

@@ -7,6 +7,8 @@ from question_bank.cnn_params._counts import total_mistakes, working
 from quizgen.authoring import Draw, Follows, Givens, Number, Positive, Question, dims, template, terms
 from quizgen.solvers.layers import Layer, parameters
 
+CHANNELS = (*WIDTHS, 30, 36, 50, 56, 72, 80, 100, 160, 192, 256)
+
 
 class Redesign(Givens):
     """`middle` is the number of channels inside a bottleneck."""
@@ -19,7 +21,7 @@ class Redesign(Givens):
 
 
 def draw_redesign(draw: Draw) -> Redesign:
-    channels, filters = draw.pick(*WIDTHS, 160, 192, 256), draw.pick(*WIDTHS, 160, 192, 256)
+    channels, filters = draw.pick(*CHANNELS), draw.pick(*CHANNELS)
     if draw.difficulty == "easy":
         return Redesign(channels=channels, filters=filters, kernel=draw.pick(5, 5, 7), design="stacked")
     if draw.difficulty == "medium":

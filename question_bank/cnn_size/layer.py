@@ -31,8 +31,9 @@ class Convolution(Givens):
 def draw_convolution(draw: Draw) -> Convolution:
     square = draw.difficulty == "easy"
     strided = draw.fixed.coin(0.7)
+    kernels = (3, 5, 7, 9, 11) if square else (3, 5, 7)
     height, width = [draw.pick(*SIZES)] * 2 if square else draw.sample(SIZES, 2)
-    tall, wide = draw.sample((3, 5, 7), 2) if draw.difficulty == "medium" else [draw.pick(3, 5, 7)] * 2
+    tall, wide = draw.sample((3, 5, 7), 2) if draw.difficulty == "medium" else [draw.pick(*kernels)] * 2
     padding = draw.integer(0, 3 if draw.difficulty == "hard" else min(tall, wide) // 2)
     stride = draw.integer(2, 4) if strided or draw.difficulty == "medium" else 1
     dilation = draw.integer(2, 4) if draw.difficulty == "hard" else 1

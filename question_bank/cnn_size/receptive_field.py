@@ -16,13 +16,15 @@ class Stack(Givens):
 
 def draw_stack(draw: Draw) -> Stack:
     def convolution(stride: int = 1, dilation: int = 1) -> AnyLayer:
-        return conv(1, draw.pick(3, 5, 7, 9), stride, dilation=dilation)
+        return conv(1, draw.pick(3, 4, 5, 7, 9), stride, dilation=dilation)
 
-    layers = [conv(1, draw.pick(3, 5, 7, 9, 11), draw.by_difficulty(1, draw.integer(1, 2), draw.integer(2, 4)))]
+    first = conv(1, draw.pick(3, 5, 7, 9, 11), draw.by_difficulty(1, draw.integer(1, 3), draw.integer(2, 4)))
     if draw.difficulty == "easy":
-        return Stack(layers=[*layers, convolution(), convolution()])
-    last = convolution(draw.integer(1, 3), draw.integer(2, 3) if draw.difficulty == "hard" else 1)
-    return Stack(layers=[*layers, pool(draw.integer(2, 3), 2), *[convolution()] * (draw.difficulty == "hard"), last])
+        return Stack(layers=[first, convolution(), convolution(), convolution()])
+    pooling = pool(*draw.pick((2, 2), (3, 2), (3, 3)))
+    if draw.difficulty == "medium":
+        return Stack(layers=[first, pooling, convolution(draw.integer(1, 3))])
+    return Stack(layers=[first, pooling, convolution(), convolution(draw.integer(1, 3), draw.integer(2, 3))])
 
 
 @template(
@@ -38,6 +40,8 @@ def receptive_field(given: Stack) -> Question:
     spans = [span(layer.kernel[1], layer.dilation[1]) for layer in layers]
     strides = [layer.stride[1] for layer in layers]
     last, dilated = fields[-1], any(layer.dilation != (1, 1) for layer in layers)
+    undilated = [replace(layer, dilation=(1, 1)) for layer in layers]
+    late_jumps = [(reach - 1) * after.jump for reach, after in zip(spans, fields[1:])]
     size = Number(
         "receptive_field",
         "How many input pixels wide is the receptive field of one unit of the last layer?",
@@ -45,12 +49,9 @@ def receptive_field(given: Stack) -> Question:
         mistakes={
             "Ignored the strides.": 1 + sum(reach - 1 for reach in spans),
             "Added the kernel sizes, although the windows overlap.": sum(spans),
-            "Used a layer's own stride in its jump.": 1
-            + sum((f - 1) * after.jump for f, after in zip(spans, fields[1:])),
+            "Used a layer's own stride in its jump.": 1 + sum(late_jumps),
             "Started from 0 instead of one pixel.": last.size - 1,
-            "Ignored the dilation.": receptive_fields([replace(layer, dilation=(1, 1)) for layer in layers], 1)[
-                -1
-            ].size,
+            "Ignored the dilation.": receptive_fields(undilated, axis=1)[-1].size,
         },
         weight=2,
     )

@@ -17,10 +17,10 @@ class Upsampling(Givens):
 
 
 def draw_upsampling(draw: Draw) -> Upsampling:
-    sizes = (4, 5, 6, 7, 8, 9, 10, 12, 13, 14, 15, 16, 20, 24, 28, 32)
+    sizes = (*range(4, 33), 38, 40, 48, 56, 64)
     height, width = draw.sample(sizes, 2) if draw.difficulty == "hard" else [draw.pick(*sizes)] * 2
     stride = draw.integer(2, 4)
-    kernel = draw.integer(max(stride, draw.by_difficulty(2, 3, 3)), 7)
+    kernel = draw.integer(max(stride, draw.by_difficulty(2, 3, 3)), 8)
     padding = 0 if draw.difficulty == "easy" else draw.integer(1, (kernel - 1) // 2)
     extra = draw.integer(1, stride - 1) if draw.difficulty == "hard" else 0
     return Upsampling(

@@ -32,7 +32,7 @@ class Gate(Givens):
 
 
 def draw_gate(draw: Draw) -> Gate:
-    w = draw_weights(draw, draw.by_difficulty(2, 2, 3), 4)
+    w = draw_weights(draw, draw.by_difficulty(2, 2, 3), draw.by_difficulty(7, 5, 4))
     if draw.difficulty == "easy":
         w = [abs(each) for each in w]
     sums = sorted({Fraction(net) for net in binary_nets(w, 0).values()})
