@@ -77,13 +77,13 @@ def test_roundings_that_cancel_in_a_sum_are_each_right_alone():
 
 def test_roundings_that_cancel_in_a_difference_of_earlier_answers_are_each_right_alone():
     def parts(step):
-        a, b = step(15.004), step(5.004)
+        a, b = step(15.002), step(5.002)
         follows = Follows("a", "b", by=lambda a, b: 10 * (a - b))
         earlier = [Number("a", "", a, places=2), Number("b", "", b, places=2)]
         return [*earlier, Number("x", "", 10 * (a - b), places=2, follows=follows)]
 
     *_, part = posed_with_steps(parts)
-    assert [grade(part, [Decimal(text)]).credit for text in ("99.9", "99.96", "100.04", "100.1")] == [0, 1, 1, 0]
+    assert [grade(part, [Decimal(text)]).credit for text in ("99.95", "99.98", "100.02", "100.05")] == [0, 1, 1, 0]
 
 
 def test_a_student_who_goes_on_from_a_rounded_earlier_answer_is_right():
