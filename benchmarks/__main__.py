@@ -27,7 +27,7 @@ def parse_options() -> argparse.Namespace:
     add = parser.add_argument
     add("sections", nargs="*", metavar="SECTION", help=f"some of: {', '.join(SECTIONS)}")
     add("--repeats", type=int, default=3, metavar="N", help="runs to take the median of (default: 3)")
-    add("--patience", type=float, default=4, metavar="SECONDS", help="repeat no job past this total (default: 4)")
+    add("--patience", type=float, default=2, metavar="SECONDS", help="repeat no job past this total (default: 2)")
     add("--quick", action="store_true", help="see that it all works: the usual sizes only, with no repeats")
     add("--long", action="store_true", help="also print 3,000 papers")
     add("--peer-python", default="python3.12", metavar="PYTHON", help="a Python 3.12, for QuizGenerator")

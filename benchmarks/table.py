@@ -8,6 +8,7 @@ from benchmarks.measuring import Measured
 
 HEADING = """\
 Times are in seconds. A dash is an interface that lacks the feature, and a blank a job too long to run again warm.
+Ratios between sizes are for each interface in turn: of the warm times where both rows have one, or else of the cold.
 
 | Job | Command | Python, cold | Python, warm | HTTP, first | HTTP, warm | Peak MB: command / Python / HTTP | Remark |
 |---|--:|--:|--:|--:|--:|--:|---|"""
