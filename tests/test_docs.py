@@ -69,6 +69,8 @@ def test_the_authoring_guides_examples_pass_check():
     ]
     answers = quizgen.solve("my-course/frames", {"seconds": 10, "rate": 25, "every": 4}, templates="own").answers
     assert answers == {"total": 250, "kept": 62}
+    exec(blocks(DOCS / "authoring.md", "python")[1], names := {})
+    assert "<circle" in names["figure"].svg
 
 
 def test_the_python_examples_run():

@@ -23,7 +23,7 @@ class Redesign(Givens):
 def draw_redesign(draw: Draw) -> Redesign:
     channels, filters = draw.pick(*CHANNELS), draw.pick(*CHANNELS)
     if draw.difficulty == "easy":
-        return Redesign(channels=channels, filters=filters, kernel=draw.pick(5, 5, 7), design="stacked")
+        return Redesign(channels=channels, filters=filters, kernel=draw.fixed.pick(5, 5, 7), design="stacked")
     if draw.difficulty == "medium":
         return Redesign(channels=channels, filters=filters, kernel=draw.pick(3, 5, 7), design="separable")
     middle = draw.pick(4, 8, 16, 32, 64)

@@ -16,8 +16,10 @@ def _face_value(model: Model, observed: Sequence[int]) -> list[int]:
 
 
 def draw_decoding(draw: Draw) -> Observations:
-    # Mostly the path leaves the largest entries, so that it takes the back-pointers. Always would be a hint too.
-    detour = draw.coin(0.7)
+    # Most models give a path that can be guessed: one state throughout, or what each observation suggests.
+    stays = draw.coin(draw.by_difficulty(0.5, 0.25, 0.12))  # as often as among all paths
+    # Often the path leaves the largest entries, so that it takes the back-pointers. Always would be a hint too.
+    detour = draw.coin(0.6)
 
     def suits(model: Model, observed: list[int]) -> bool:
         found = trellis(model, observed, max)
@@ -25,9 +27,11 @@ def draw_decoding(draw: Draw) -> Observations:
             path = best_path(found)
         except ValueError:
             return False
-        if detour:
-            return any(row[state] < max(row) for state, row in zip(path, found.values))
-        return path != _face_value(model, observed) or draw.coin(0.4)
+        leaves = any(row[state] < max(row) for state, row in zip(path, found.values))
+        if (len(set(path)) == 1) != stays or (detour and not leaves):
+            return False
+        suggested = _face_value(model, observed)
+        return path not in (suggested, suggested[-1:] * len(path)) or draw.coin(draw.by_difficulty(0.4, 0.12, 0.12))
 
     return draw_observations(draw, suits)
 

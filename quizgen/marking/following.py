@@ -81,7 +81,7 @@ class Follower:
 
     def _value(self, name: str, reading: Reading | None) -> Any:
         """A student's answer in the form of the template's own value."""
-        from quizgen.questions.settling import in_form_of
+        from quizgen.questions.ranges import in_form_of
 
         declared, printed = self._declared[name], self._printed[name]
         if reading is None:

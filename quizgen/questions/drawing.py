@@ -131,7 +131,7 @@ class Plot(Canvas):
         legend: Sequence[tuple[Marker, str]] = (),
     ) -> None:
         self._x, self._y = (float(x[0]), float(x[1])), (float(y[0]), float(y[1]))
-        self._size, self._corner = size, (24, 16 if labels[1] else 8)
+        self._size, self._corner = size, (24, 16 if labels[1] else 11)
         beside = max((26 + 4.6 * len(text) for _, text in legend), default=12)
         super().__init__(round(24 + size[0] + beside), self._corner[1] + size[1] + (26 if labels[0] else 15))
         self._axes(labels)

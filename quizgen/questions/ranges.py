@@ -31,6 +31,14 @@ def cells_of(part: Numeric[Any], value: Any) -> list[Real] | None:
     return [cell for row in value for cell in row] if all(len(row) == len(part.value[0]) for row in value) else None
 
 
+def in_form_of(part: Numeric[Any], cells: Sequence[Real]) -> Any:
+    """Cells arranged as the part's own value is: a number, a list, or a list of rows."""
+    if isinstance(part, Grid):
+        columns = len(part.value[0])
+        return [list(cells[start : start + columns]) for start in range(0, len(cells), columns)]
+    return cells[0] if isinstance(part, Number) else list(cells)
+
+
 def precision_of(part: Numeric[Any]) -> Precision | None:
     """The stated precision; None for an exact answer. Givens such as 1/3 can force one on an exact part."""
     if part.figures is not None:

@@ -13,14 +13,17 @@ from typing import Any
 
 from quizgen.questions.numbers import Precision, Real, Step, last_place
 from quizgen.questions.question import AnyPart, Numeric, Question, Written
-from quizgen.questions.ranges import cells_of, precision_of
-from quizgen.questions.settling import in_form_of, precisions
+from quizgen.questions.ranges import cells_of, in_form_of, precision_of
 
 Answers = Sequence[Any]
 """A value for each part of a question."""
 Solve = Callable[[Step], Answers]
 FEW_STEPS = 3
 MOST_CELLS_MOVED = 30  # more than anyone works by hand
+
+
+def precisions(question: Question) -> set[Precision]:
+    return {found for part in question.parts if isinstance(part, Numeric) and (found := precision_of(part))}
 
 
 def when_rounding(question: Question, steps: Sequence[Real], solve: Solve) -> Iterator[list[Any]]:

@@ -9,21 +9,19 @@ from quizgen.questions.chance import Chance
 from quizgen.questions.distractors import as_choice
 from quizgen.questions.errors import Rejected
 from quizgen.questions.mistakes import named_mistakes
-from quizgen.questions.numbers import Precision, Real, last_place, readable
+from quizgen.questions.numbers import last_place, readable
 from quizgen.questions.posed import ChoicePart, NumericPart, Part, Picks, Posed, SequencePart, Style, WrittenPart
 from quizgen.questions.question import (
     AnyPart,
     Choice,
     Choices,
-    Grid,
     Matching,
-    Number,
     Numeric,
     Order,
     Question,
     Written,
 )
-from quizgen.questions.ranges import cells_of, in_range, precision_of, settle_numeric
+from quizgen.questions.ranges import cells_of, in_range, settle_numeric
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,18 +31,6 @@ class Manner:
     style: Style = "open"
     calculator: bool = True
     strict: bool = True
-
-
-def precisions(question: Question) -> set[Precision]:
-    return {found for part in question.parts if isinstance(part, Numeric) and (found := precision_of(part))}
-
-
-def in_form_of(part: Numeric[Any], cells: Sequence[Real]) -> Any:
-    """Cells arranged as the part's own value is: a number, a list, or a list of rows."""
-    if isinstance(part, Grid):
-        columns = len(part.value[0])
-        return [list(cells[start : start + columns]) for start in range(0, len(cells), columns)]
-    return cells[0] if isinstance(part, Number) else list(cells)
 
 
 def settle(question: Question, when_rounding: Iterable[Sequence[Any]], manner: Manner, chance: Chance) -> Posed:

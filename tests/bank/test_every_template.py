@@ -11,7 +11,7 @@ import quizgen
 from quizgen.questions.grading import grade
 from quizgen.questions.posed import NumericPart
 from quizgen.questions.ranges import cells_of, precision_of
-from quizgen.questions.settling import precisions
+from quizgen.questions.rounding_steps import precisions
 
 TOPICS = quizgen.catalogue().topic_names()
 

@@ -1,3 +1,4 @@
+from collections import Counter
 from fractions import Fraction
 from itertools import product
 
@@ -136,3 +137,13 @@ def test_the_largest_entries_of_the_viterbi_table_are_often_not_the_path(draws):
         for variant in draws("hmm/viterbi")
     ]
     assert 0.5 < sum(missed) / len(missed) < 0.95
+
+
+def test_the_viterbi_path_cannot_be_guessed_from_the_observations(catalogue):
+    guessed = Counter()
+    for seed in range(100):
+        variant = quizgen.preview("hmm/viterbi", seed=seed, difficulty="hard", templates=catalogue)
+        given, path = variant.givens, variant.answers["path"]
+        suggested = [given["states"][given["symbols"].index(symbol)] for symbol in given["observed"]]
+        guessed.update({"each": path == suggested, "last": set(path) == {suggested[-1]}, "any": len(set(path)) == 1})
+    assert max(guessed.values()) < 30

@@ -12,8 +12,8 @@ from quizgen.questions.givens import read_givens
 from quizgen.questions.numbers import round_half_away
 from quizgen.questions.posed import NumericPart, key_text, wrong_answers
 from quizgen.questions.question import Numeric
-from quizgen.questions.ranges import cells_of, precision_of
-from quizgen.questions.settling import in_form_of, precisions
+from quizgen.questions.ranges import cells_of, in_form_of, precision_of
+from quizgen.questions.rounding_steps import precisions
 
 
 @pytest.fixture(scope="module", params=quizgen.catalogue().topic_names())
