@@ -4,6 +4,7 @@ import gc
 import logging
 import re
 import secrets
+import signal
 import socket
 import sys
 from collections.abc import Sequence
@@ -35,6 +36,8 @@ def run(
     if url is not None and not re.fullmatch(r"https?://([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?/?", url, re.A | re.I):
         raise QuizgenError(f"--url is '{url}'. It should look like https://quiz.example.edu, with no path after it.")
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    # Uvicorn raises the signal again once it has stopped. By default that would end the process with the store open.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with _listen(host, port) as listener:
         address, port = listener.getsockname()[:2]
         public = url.rstrip("/").lower() if url else None
