@@ -97,8 +97,10 @@ class Catalogue:
         if id not in self._templates:
             known = [each.id for topic in self.topics() for each in topic.templates]
             hint = " That is a topic; a template's id is topic/name." if id in self.topic_names() else ""
+            own = "/" in id and id.partition("/")[0] not in self._built_in
+            folder = " If it is one of your own, name the folder that holds it with --templates." * own
             raise QuizgenError(
-                f"There is no template '{id}'.{hint or suggestion(id, known)} "
+                f"There is no template '{id}'.{hint or suggestion(id, known)}{folder} "
                 f"'quizgen topics TOPIC' lists a topic's templates.{self._fault_note()}"
             )
         return self._templates[id]

@@ -57,6 +57,8 @@ def test_preview_and_solve_show_the_working(cli):
     ("arguments", "message"),
     [
         ("make --topic cnn-sizes", "Did you mean 'cnn-size'?"),
+        ("make --topic cnn", "Did you mean 'cnn-forward', 'cnn-params' or 'cnn-size'?"),
+        ("preview my-course/epochs", "with --templates"),
         ("make --template cnn-size/layr", "Did you mean 'cnn-size/layer'?"),
         ("make --topic cnn-size --n 0", "must be from 1 to 2,000"),
         ("make --topic cnn-size --versions 99999999", "must be from 1 to 10,000"),
