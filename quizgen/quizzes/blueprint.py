@@ -9,7 +9,7 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
 from quizgen.questions.chance import Difficulty
-from quizgen.questions.errors import QuizgenError
+from quizgen.questions.errors import QuizgenError, suggestion
 from quizgen.questions.givens import Givens, explain
 from quizgen.questions.posed import Style
 from quizgen.quizzes.quiz import Form, Heading, PaperSize
@@ -145,11 +145,26 @@ class Blueprint(Givens):
         )
 
 
+_TABLES: dict[str, type[Givens]] = {"": Blueprint, "words": Words, "section": Section, "questions": Entry}
+_OTHER_WORDS = dict.fromkeys(("marks", "mark", "pts", "score", "weight"), "points") | {"count": "n", "number": "n"}
+
+
 def read_blueprint(data: dict[str, Any], name: str = "The request") -> Blueprint:
     try:
         return Blueprint.model_validate(data)
     except ValidationError as error:
-        raise QuizgenError(f"{name} is not valid. {explain(error, Blueprint)}") from None
+        unknown = [_unknown_key(each["loc"]) for each in error.errors() if each["type"] == "extra_forbidden"]
+        raise QuizgenError(f"{name} is not valid. {' '.join(unknown[:3]) or explain(error, Blueprint)}") from None
+
+
+def _unknown_key(path: Sequence[str | int]) -> str:
+    """It offers only the keys of the table that this one stands in."""
+    table = next((step for step in reversed(path[:-1]) if isinstance(step, str)), "")
+    known, key = list(_TABLES[table].model_fields), str(path[-1])
+    meant = _OTHER_WORDS.get(key.lower())
+    hint = f" Did you mean '{meant}'?" if meant in known else suggestion(key, known)
+    where = " ".join(f"#{step + 1}" if isinstance(step, int) else step for step in path)
+    return f"'{where}' is not a known key." + (hint or f" The known ones there are: {', '.join(known)}.")
 
 
 def parse_blueprint(content: bytes, name: str) -> Blueprint:

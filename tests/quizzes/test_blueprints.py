@@ -22,6 +22,8 @@ def make(text, **options):
             '{ topic = "cnn-size", point = 2 }',
             "'section #1 questions #2 point' is not a known key. Did you mean 'points'",
         ),
+        ('{ topic = "cnn-size", marks = 4 }', r"marks' is not a known key. Did you mean 'points'\?$"),
+        ('{ topic = "cnn-size", shuffle = true }', "shuffle' is not a known key. The known ones there are: topic,"),
         ('{ topic = "cnn-sise" }', r"Section 1, entry 2 \(cnn-sise\).*Did you mean 'cnn-size'"),
         ('{ topic = "cnn-size", n = 0 }', "questions #2 n' is 0"),
         ('{ topic = "cnn-size", difficulty = "tough" }', "'easy', 'medium' or 'hard'"),
