@@ -138,11 +138,11 @@ def record_responses(
                 place = find_place(on_paper, label, code)
                 text = within_limit(as_text(place.part, value), label)
                 if award and text:
+                    typed, text = text, text if text[-1].isalpha() else f"{text} pts"
                     try:
                         read_award(text, place.points)
                     except Unreadable as why:
-                        raise QuizgenError(f"The points for {label} cannot be '{text[:20]}': {why}.") from None
-                    text += "" if text[-1].isalpha() else " pts"
+                        raise QuizgenError(f"The points for {label} cannot be '{typed[:20]}': {why}.") from None
                 submission.entries.append((place, Entry(text, source, award=award)))
         taken = _taken(book, submission, replace, lookup(templates, book.quiz))
         marked = _save(connection, book, [taken], [])

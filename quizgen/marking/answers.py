@@ -22,7 +22,10 @@ Typed = str | int | float | Decimal | Fraction | Sequence["Typed"] | None
 """An answer as text, or as the contents of its boxes: a list, or a list of rows."""
 
 _LEFT_EMPTY = {"", "-", "--", "–", "—", "−", "_", "blank"}
-_AWARD = re.compile(r"(.{1,20}?) ?(pts?|marks?|points?)\.?", re.I)
+_AWARD = re.compile(r"(.{1,40}?) ?(pts?|marks?|points?)\.?", re.I)
+_AMOUNT = r"(?:\d{1,6}(?:[.,]\d{0,15})?|[.,]\d{1,15})"
+_OUT_OF = re.compile(rf"({_AMOUNT}) ?/ ?({_AMOUNT})")
+_BARE_AWARD = re.compile(rf"[-−+]?{_AMOUNT}|\d? ?[½¼¾]|{_OUT_OF.pattern}")
 _DATE = re.compile(
     r"\d{1,4}([-/])\d{1,2}\1\d{1,4}(?:[ t].*)?|(?!0\.)\d\d?\.\d\d?\.(?:\d\d|\d{4})?|0\d[-/]\d+|\d\d?[-/]0\d|\d\d?-(?:\d\d?|\d{4})"
     r"|(?:\d\d?[-./ ]*)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}[-./, \d]*|.*\d:\d\d.*"
@@ -59,7 +62,12 @@ def read_answer(part: Closed, text: str) -> Reading:
 
 
 def is_award(part: Part, text: str) -> bool:
-    """`2 pts`. Where the question asks how many points there are, `2 points` is an answer."""
+    """In a marker's sheet: `2 pts`, or for a written answer just `2` or `2/4`.
+
+    Where the question asks how many points there are, `2 points` is an answer.
+    """
+    if part.kind == "written" and _BARE_AWARD.fullmatch(text):
+        return True
     found = _AWARD.fullmatch(text) if text[-1:].lower() in "stk." else None
     if not found or not re.fullmatch(r"[-−+\d.,/½¼¾ ]+", found[1]):
         return False
@@ -70,7 +78,13 @@ def is_award(part: Part, text: str) -> bool:
 
 def read_award(text: str, most: Decimal) -> Fraction:
     found = _AWARD.fullmatch(text)
-    points = evaluate(tidied(found[1] if found else text).replace(",", "."))
+    amount = tidied(found[1] if found else text).replace(",", ".")
+    if (share := _OUT_OF.fullmatch(amount)) and most != 1:  # of one mark, both readings give the same
+        # 3/4 is 3 out of 4 and 3/4 pts is a fraction, each only where the part's worth does not suggest the other.
+        if (Decimal(share[2]) == most) == bool(found):
+            raise Unreadable(f"it may be a fraction or a score; type one number from 0 to {most}")
+        amount = amount if found else share[1]
+    points = evaluate(amount)
     if not 0 <= points <= most:
         raise Unreadable(f"this part takes 0 to {most} pts")
     return points

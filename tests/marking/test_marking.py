@@ -96,6 +96,27 @@ def test_a_written_answer_waits_for_its_points(course):
     assert "0 to 3 pts" in result.problems[0].message
 
 
+def test_a_bare_number_for_a_written_answer_is_its_points(course):
+    typed = {"2": 2, "0": 0, "2,5": 2.5, "2/3": 2, "1.5 / 3": 1.5, "½": 0.5, "1/2 pts": 0.5}
+    unclear = ["4", "-1", "1/2", "2/3 pts"]
+    quiz = course.make(written=True, versions=len(typed) + len(unclear))
+    rows = [{"paper": paper.code, "4": text} for paper, text in zip(quiz.papers, [*typed, *unclear])]
+    result = course.mark(quiz, *rows).marks
+    assert [each.score for each in result.papers if not each.waiting] == list(typed.values())
+    assert [(each.kind, each.answer) for each in result.problems] == [("unreadable", text) for text in unclear]
+    again = course.mark(quiz, rows[0] | {"4": "2 pts"}, rows[-1] | {"4": "2"}).marks
+    assert len(again.problems) == 3 and not any(part.answer for each in again.papers for part in each.parts)
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+def test_a_number_that_a_student_wrote_online_never_becomes_points(course, kind):
+    quiz = course.make(written=True)
+    for paper, typed in zip(quiz.papers, ["3", "3/3", "+3"]):
+        record_responses(paper.code, {"4": typed}, source="online")
+    again = mark(quiz.code, responses_file(quiz.code, kind).content, replace=True).marks
+    assert course.scores(again) == [0, 0, 0] and [each.answer for each in again.pending] == ["3", "3/3", "+3"]
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
