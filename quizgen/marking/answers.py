@@ -31,6 +31,8 @@ _DATE = re.compile(
     r"|(?:\d\d?[-./ ]*)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}[-./, \d]*|.*\d:\d\d.*"
 )
 _BETWEEN_NUMBERS = re.compile(r"(?<=[\d.,])\s+(?=[.,]?\d)(?!\d{3}(?!\d))")  # but not within 1 024
+_BETWEEN_VALUES = re.compile(r"[;|]|,(?!\d)")  # a comma before a digit may belong to a number
+_BETWEEN_SIZES = re.compile(rf"{_BETWEEN_VALUES.pattern}|(?<=\d) ?[x×] ?(?=\d)", re.I)
 _A_DATE = "it looks like a date or a time, which a spreadsheet may have made of the answer"
 
 
@@ -49,6 +51,8 @@ def read_answer(part: Closed, text: str) -> Reading:
     if len(text) > LONGEST_ANSWER:
         raise Unreadable(f"an answer may have at most {LONGEST_ANSWER:,} characters")
     text = tidied(text)
+    if text and not text.strip("? "):
+        raise Unreadable("it is only a question mark; type the answer, or - for none")
     if isinstance(part, NumericPart):
         if _DATE.fullmatch(text.lower()):
             raise Unreadable(_A_DATE)
@@ -96,14 +100,28 @@ def as_text(part: Part, value: Typed) -> str:
         return ""
     if isinstance(value, str) or not isinstance(value, Sequence):
         return str(value).strip()
-
-    def box(cell: Typed) -> str:
-        text = "" if cell is None else str(cell).strip()
-        if isinstance(part, NumericPart):  # a space would end the box's number, and without any, 1 1/2 would be 11/2
-            text = "".join(_BETWEEN_NUMBERS.sub("_", text).split())
-        return text or "_"
-
-    rows = [" ".join(map(box, row)) if isinstance(row, list | tuple) else box(row) for row in value]
+    typed = [
+        ["" if cell is None else str(cell).strip() for cell in (row if isinstance(row, list | tuple) else [row])]
+        for row in value
+    ]
+    if isinstance(part, NumericPart):
+        first, *others = [cell for row in typed for cell in row] or [""]
+        if not any(others) and len(_values_in(part, first)) == len(part.key) > 1:
+            return first  # the whole answer, typed into the first box
+        typed = [[_boxed_number(part, cell) for cell in row] for row in typed]
+    rows = [" ".join(cell or "_" for cell in row) for row in typed]
     if part.kind == "choices":
         rows = [row for row in rows if row != "_"]
     return "; ".join(rows) if "".join(rows).strip("_ ") else ""
+
+
+def _values_in(part: NumericPart, box: str) -> list[str]:
+    between = _BETWEEN_SIZES if part.kind == "shape" else _BETWEEN_VALUES
+    return [each for each in between.split(box) if each.strip()]
+
+
+def _boxed_number(part: NumericPart, box: str) -> str:
+    """Without its spaces, which would end the number. Where 1 1/2 would then be 11/2, it is quoted and so refused."""
+    if _BETWEEN_NUMBERS.search(box) or len(_values_in(part, box)) > 1:
+        return f"“{' '.join(box.split())}”"
+    return "".join(box.split())

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
+
+from msgspec.structs import replace
 
 from quizgen.marking.arithmetic import Unreadable, evaluate
 from quizgen.questions.grading import grade
@@ -24,6 +27,7 @@ _WITH_POINTS = re.compile(_THOUSANDS % r"\." + r"(?:,\d+)?")
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 _LEAD_IN = re.compile(r"^(?:[^\W\d]\w{0,15} ?[=≈]|[=≈~]) ?")
 _UNIT = re.compile(r"(?<=[\d)]) ?([a-z]{2,}[a-z -]*)$")
+_QUOTED_BOX = re.compile(r"“[^“”]*[ ,;|x×][^“”]*”")
 _ROUND_BRACKETS = str.maketrans("[]{}", "()()")
 _SCALES = {"thousand", "million", "billion", "thousands", "millions", "billions", "pi"}
 _DATE_SERIALS = range(43_000, 55_000)  # how spreadsheets count the days from 2017 to 2050
@@ -31,6 +35,8 @@ _DATE_SERIALS = range(43_000, 55_000)  # how spreadsheets count the days from 20
 
 def read_numbers(part: NumericPart, text: str) -> list[Value | None]:
     """Row by row, with None for a box left empty. `text` is tidied and in lower case."""
+    if _QUOTED_BOX.search(text):
+        raise Unreadable("one box holds several numbers")
     text = _LEAD_IN.sub("", text).removesuffix(".")
     if text[-1:].isalpha() and (unit := _UNIT.search(text)) and _is_unit(unit[1], part):
         text = text[: unit.start()]
@@ -115,6 +121,19 @@ def _thousands_or_decimals(text: str, mark: str, part: NumericPart, index: int) 
 
 
 def _cells(part: NumericPart, text: str) -> list[str]:
+    """A slash divides. Only if that leaves a grid short, and it then has every row whole, does ` / ` end a row."""
+    try:
+        return _split(part, text)
+    except Unreadable:
+        rows = text.split(" / ")
+        if part.kind == "grid" and part.columns > 1 and len(rows) * part.columns == len(part.key):
+            one_row = replace(part, kind="vector", key=part.key[: part.columns])
+            with suppress(Unreadable):
+                return [cell for row in rows for cell in _split(one_row, row)]
+        raise
+
+
+def _split(part: NumericPart, text: str) -> list[str]:
     if part.kind == "shape":
         text = re.sub(r" ?(?:[x×*]|by) ?", " ", text)
     text = re.sub(r" ?([/*^×]) ?", r"\1", text)
@@ -129,6 +148,8 @@ def _cells(part: NumericPart, text: str) -> list[str]:
         counts.append(sum(map(len, split)))
     height = len(part.key) // part.columns
     wanted = f"{plural(height, 'row')} of {part.columns}" if part.kind == "grid" else str(len(part.key))
+    if not re.search(r"[\d_π]|\b(?:pi|e)\b", text):
+        raise Unreadable("it holds no number")
     if len(part.key) in counts:
         raise Unreadable(f"its rows are not {wanted}")
     raise Unreadable(f"it has {plural(counts[0], 'value')}, and the answer has {wanted}; type _ for an empty box")

@@ -1,7 +1,7 @@
 """Options, sequences and matchings as people type them."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from string import ascii_lowercase
 
 from quizgen.marking.arithmetic import Unreadable
@@ -13,16 +13,25 @@ NOTHING = -1
 """The pick for a box that was left empty."""
 
 _BETWEEN = r"[\s,;&+>→⇒⟶=()\[\]{}.:|-]|\b(?:and|then)\b"
+_AFTER_AN_OPTION = re.compile(r"(?:[\s;&]|(?<!\d),|,(?!\d))+(?:and\s)?|$")  # 1,5 may be one number
 
 
 def read_choice(part: ChoicePart, text: str) -> Picks:
     """A letter always means the option with that letter. Otherwise an option's own text will do."""
     text = text.lower()
-    if len(text.strip("(). ")) > 1 or not text.strip("(). ").isalpha():
-        named = [index for index, option in enumerate(part.options) if _bare(option).lower() == _bare(text)]
-        if len(named) == 1:
-            return (named[0],)
-    picks = _scan(text, _letters(part.options))
+    letters = _letters(part.options)
+    picks = _scan(text, letters)
+    if len(text.strip("(). ")) > 1 or not picks:
+        names = {index: _bare(option).lower() for index, option in enumerate(part.options)}
+        names = {index: name for index, name in names.items() if name and name not in letters}
+        readings = {tuple(sorted(each)) for each in _by_texts(_bare(text), names)}
+        if part.kind == "choice":
+            readings = {each for each in readings if len(each) == 1} or readings
+        if picks and any(len(each) > 1 for each in readings):
+            readings.add(tuple(sorted(set(picks))))
+        if len(readings) > 1:
+            raise Unreadable("it can be read as different options; type their letters")
+        picks = readings.pop() if readings else picks
     if not picks:
         raise Unreadable(
             f"it is not {'one' if part.kind == 'choice' else 'a list'} of the letters {_span(part.options)}"
@@ -30,6 +39,17 @@ def read_choice(part: ChoicePart, text: str) -> Picks:
     if part.kind == "choice" and len(set(picks)) > 1:
         raise Unreadable("it names several options, and one is asked")
     return tuple(sorted(set(picks)))
+
+
+def _by_texts(text: str, names: Mapping[int, str]) -> Iterator[Picks]:
+    """Every way to read the text as a list of these options, since an option may itself hold a comma or an "and"."""
+    for index, name in names.items():
+        if text.startswith(name) and (gap := _AFTER_AN_OPTION.match(text, len(name))):
+            if rest := text[gap.end() :]:
+                others = {other: names[other] for other in names if other != index}
+                yield from ((index, *later) for later in _by_texts(rest, others))
+            else:
+                yield (index,)
 
 
 def read_sequence(part: SequencePart, text: str) -> Picks:

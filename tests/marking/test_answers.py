@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from quizgen.jobs.answering import mark_answer
-from quizgen.marking.answers import read_answer
+from quizgen.marking.answers import as_text, read_answer
 from quizgen.marking.arithmetic import Unreadable
 from quizgen.questions.posed import ChoicePart, NumericPart, SequencePart
 
@@ -31,11 +31,14 @@ VECTOR = numeric(0.5, -2, kind="vector")
 GRID = numeric(1, 2, 3, 4, kind="grid", columns=2)
 ONE = ChoicePart(name="c", prompt="", kind="choice", options=("False", "True", "A", "$-1$"), key=(1,))
 SOME = ChoicePart(name="c", prompt="", kind="choices", options=tuple("wxyz"), key=(0, 2))
+POINTS = ChoicePart(name="c", prompt="", kind="choices", options=("$P_1$", "P2", "P3", "Rest, or none"), key=(1, 2))
+OVERLAPPING = ChoicePart(name="c", prompt="", kind="choices", options=("1", "5", "1 and 5", "ab", "cd"), key=(0, 1))
+TRIPLE = numeric(9, 9, 8, kind="vector")
 PATH = SequencePart(name="s", prompt="", kind="sequence", items=("walk", "run", "sit-up"), key=(0, 1, 1))
 PAIRS = SequencePart(
     name="m", prompt="", kind="matching", items=tuple("xyz"), stems=tuple("pqr"), key=(1, 0, 2), listed=True
 )
-PARTS = [HALF, COUNT, DECIMAL, SHAPE, VECTOR, GRID, ONE, SOME, PATH, PAIRS]
+PARTS = [HALF, COUNT, DECIMAL, SHAPE, VECTOR, GRID, ONE, SOME, POINTS, PATH, PAIRS]
 
 RIGHT = [
     (HALF, ["0.5", ".5", "0,5", "1/2", "50%", "50 %", "½", "5e-1", "+0.50", "2^-1", "p = 0.5", "≈0.5", "０．５", "٠٫٥", "0.5."]),
@@ -51,6 +54,10 @@ RIGHT = [
     (VECTOR, ["0.5, -2", "(0.5,−2)", "[1/2 -2]", "0,5; -2", "0,5 -2", "0,5, -2", "(1 / sqrt(4), -2)", [0.5, -2], ["0,5", "- 2"]]),
     (numeric(1024, 0.5, kind="vector"), [["1 024", "1 / 2"], ["1\u202f024", "1/sqrt (4)"]]),
     (GRID, ["1 2; 3 4", "[[1,2],[3,4]]", "[1, 2; 3, 4]", "1 2\n3 4", "1,2;3,4", "1 2 3 4", "(1,2) (3,4)", [[1, 2], [3, 4]]]),
+    (GRID, ["1 2 / 3 4", "1, 2 / 3, 4", "2/2 2 / 3 8/2", "2 / 2 2 3 4", [["1, 2, 3, 4", ""], ["", ""]]]),
+    (TRIPLE, [["9, 9, 8", "", ""], ["(9; 9; 8)", "", ""], ["9,", "9,", "8"]]),
+    (SHAPE, [["14x14x32", "", ""]]),
+    (POINTS, ["P2 and P3", "p3, p2", "P2,P3", "P2 P3", "P2 & P3."]),
     (ONE, ["B", "b", "(b)", "B)", "true", "Ｂ"]),
     (SOME, ["A, C", "ca", "a and c", "A;C", ["A", "C"]]),
     (PATH, ["walk -> run -> run", "Walk → Run → Run", "walk, run, run", "walk-run-run", "WRR", ["walk", "run", "run"]]),
@@ -68,7 +75,11 @@ FOR_A_PERSON = [
     (SHAPE, ["14x14", "6272"]),
     (numeric(5.5, 12, kind="vector"), [["1 1/2", "12"], ["5.5", "1 2"], ["5. 5", "12"]]),
     (GRID, ["1 2 3; 4", "1 2 3", "1 2; 3 four"]),
-    (ONE, ["E", "A, B", "2", "maybe"]),
+    (GRID, ["1 2/3 4", "1 / 2 3 4", "1 / 2 / 3 / 4", "1 2 / 3"]),
+    (TRIPLE, [["9 9 8", "", ""], ["", "9, 9, 8", ""], ["9, 9, 8", "9", ""]]),
+    (POINTS, ["P2 or P3", "P2 and P4", "P23", "not P2"]),
+    (OVERLAPPING, ["1 and 5", "1,5", "ab, cd"]),
+    (ONE, ["True and False", "E", "A, B", "2", "maybe"]),
     (PATH, ["walk, run", "walk, fly, run"]),
     (PAIRS, ["B A", "1B 1A 3C", "1B 2A 4C"]),
 ]
@@ -104,6 +115,22 @@ def test_what_is_unclear_waits_for_a_person(part, texts):
 def test_credit(part, answer, outcome, credit):
     judged = mark_answer(part, answer)
     assert (judged.outcome, judged.credit) == (outcome, credit)
+
+
+@pytest.mark.parametrize(
+    ("part", "answer", "why"),
+    [
+        (VECTOR, "?", "only a question mark"),
+        (VECTOR, "n/a", "holds no number"),
+        (TRIPLE, ["9, 9", "8", ""], "one box holds several numbers"),
+    ],
+)
+def test_the_reason_for_waiting_fits_what_was_typed(part, answer, why):
+    assert why in mark_answer(part, answer).note
+
+
+def test_a_crowded_box_is_shown_as_it_was_typed():
+    assert as_text(TRIPLE, ["9, 9", "8", ""]) == "“9, 9”; 8; _"
 
 
 def test_a_letter_means_its_option_even_where_another_option_is_that_letter():
