@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from quizgen.export.interface import Progress
 from quizgen.jobs.classes import Roster, newcomers, sitters
 from quizgen.jobs.exporting import Job, Made, Options
+from quizgen.jobs.refusals import NotNow
 from quizgen.jobs.requests import from_quiz, listed
 from quizgen.questions.catalogue import Catalogue
 from quizgen.questions.chance import Difficulty
@@ -45,17 +46,27 @@ class Stored:
         return tuple(papers)
 
 
-def amend(code: str, job: Job, change: Callable[[Stored], Quiz]) -> tuple[Stored, Quiz]:
+def refuse_redraw(code: str, *, sat: bool) -> None:
+    if sat:
+        raise NotNow(
+            "This quiz has marks or has been opened online, so students have seen it, and it cannot be redrawn. "
+            f"Correct the question instead. For example: quizgen correct {code} QUESTION --void"
+        )
+
+
+def amend(code: str, job: Job, change: Callable[[Stored], Quiz], *, redrawing: bool = False) -> tuple[Stored, Quiz]:
     """Store what `change` returns: the quiz with its new papers alone. The result is the whole quiz before and after.
 
     Drawing is slow and students' saves wait for any writer, so the store is held only to write. If somebody else has
     added papers by then, the change is made again on top of theirs.
     """
-    from quizgen.store import database, marking, online, quizzes
+    from quizgen.store import database, marking, online, outlines, quizzes
 
     path = database.store_path(job.db)
     while True:
         with database.reading(path) as connection:
+            quiz_id = quizzes.quiz_id_of(connection, code)
+            refuse_redraw(code, sat=redrawing and outlines.is_sat(connection, quiz_id))
             quiz, newest = marking.load_rekeyed(connection, code, whole=True), quizzes.newest_paper(connection, code)
             before = Stored(
                 quiz,
@@ -70,8 +81,9 @@ def amend(code: str, job: Job, change: Callable[[Stored], Quiz]) -> tuple[Stored
         with database.writing(path) as connection:
             if quizzes.newest_paper(connection, code) != newest:
                 continue
+            refuse_redraw(code, sat=redrawing and outlines.is_sat(connection, quiz_id))
             new = quizzes.append(connection, packed)
-            if online.state_of(connection, quiz_id := quizzes.quiz_id_of(connection, code)):
+            if online.state_of(connection, quiz_id):
                 online.enrol(connection, quiz_id)
         by_version = {paper.version: paper for paper in (*quiz.papers, *new)}
         return before, replace(changed, papers=tuple(by_version.values()))
@@ -138,7 +150,8 @@ def redraw(
 ) -> Made:
     """Replace one question on every paper. The papers get new codes, and the old codes still open the old keys.
 
-    `number` is as `quizgen show` lists it, or with a paper's code as that paper prints it.
+    `number` is as `quizgen show` lists it, or with a paper's code as that paper prints it. A quiz that has marks, or
+    has been opened online, is refused.
     """
     code, job = read_code(code), Job(formats, options)
 
@@ -152,7 +165,7 @@ def redraw(
         slots = tuple(slot if each is old else each for each in quiz.slots)
         return replace(quiz, slots=slots, retired=(*quiz.retired, old), papers=tuple(papers))
 
-    before, quiz = amend(code, job, redrawn)
+    before, quiz = amend(code, job, redrawn, redrawing=True)
     job.run.notices += repeats(quiz.slots, quiz.papers)
     job.run.notices.append("Every paper has a new code. Throw away any that are already printed.")
     return job.write(quiz, replaced={*before.replaced, *(paper.code for paper in before.quiz.papers)})

@@ -18,6 +18,7 @@ class Outline:
     quiz: Quiz
     papers: list[Paper]
     online: online.State | None
+    sat: bool
 
     @property
     def paper(self) -> Paper:
@@ -41,4 +42,4 @@ def outline(code: str, *, db: str | Path | None = None) -> Outline:
         quiz = quizzes.load(connection, papers[0].code)
         if code not in (quiz.code, papers[0].code):
             quiz = quizzes.load(connection, code)
-        return Outline(code, quiz, papers, online.state_of(connection, quiz_id))
+        return Outline(code, quiz, papers, online.state_of(connection, quiz_id), outlines.is_sat(connection, quiz_id))

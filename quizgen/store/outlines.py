@@ -4,7 +4,8 @@ from msgspec import json
 from sqlalchemy import Connection, select
 
 from quizgen.quizzes.quiz import Paper, Student
-from quizgen.store.tables import SAME_PLACE, papers, quizzes, students
+from quizgen.store import online
+from quizgen.store.tables import SAME_PLACE, papers, quizzes, scripts, students
 
 
 def holds(connection: Connection, code: str) -> bool:
@@ -20,3 +21,9 @@ def class_list(connection: Connection, quiz_id: int) -> list[Paper]:
         Paper(code, version, (), student and json.decode(student, type=Student))
         for code, version, student in connection.execute(current)
     ]
+
+
+def is_sat(connection: Connection, quiz_id: int) -> bool:
+    """Whether it has marks, or has been opened online."""
+    marked = select(papers.c.id).join(scripts, scripts.c.paper_id == papers.c.id).where(papers.c.quiz_id == quiz_id)
+    return online.state_of(connection, quiz_id) not in (None, "ready") or bool(connection.scalar(marked.limit(1)))

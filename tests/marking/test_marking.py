@@ -220,6 +220,18 @@ def test_a_replaced_paper_is_marked_as_printed_but_not_as_well_as_its_successor(
         record_responses(new.papers[0].code, {"3": "A"}, source="web")
 
 
+def test_a_quiz_with_marks_is_not_redrawn_even_if_they_arrive_while_it_draws(course):
+    quiz = course.make()
+
+    def mark_one(*_):
+        record_responses(quiz.papers[0].code, {"3": "A"}, source="web")
+
+    for options in ({"progress": mark_one}, {}):
+        with pytest.raises(QuizgenError, match=f"cannot be redrawn.*quizgen correct {quiz.code}"):
+            quizgen.redraw(quiz.code, 1, formats=(), templates=course.templates(), **options)
+    assert quizgen.load(quiz.code) == quiz
+
+
 def test_a_source_of_values_replaces_its_own_and_no_other(course):
     paper = course.make(written=True).papers[0]
     area = side(paper) ** 2

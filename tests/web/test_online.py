@@ -6,6 +6,8 @@ from collections import Counter
 from contextlib import closing
 from functools import partial
 
+import pytest
+
 import quizgen
 from benchmarks import load
 from benchmarks.server import Server
@@ -50,15 +52,14 @@ def test_answers_are_taken_only_while_it_is_open_and_absent_is_not_zero(server, 
     assert server.http.put(f"/api/v1/quizzes/{quiz.code}/online", json={"state": "open"}).status_code == 409
 
 
-def test_a_redraw_never_changes_the_questions_under_typed_answers(server, student, make_quiz):
+def test_a_redraw_reaches_the_links_and_is_refused_once_the_quiz_is_open(server, student, make_quiz):
     quiz = make_quiz()
-    link = quiz.move("open")[0]
-    student.post(f"{link}/answers", json={"1": [quiz.keys(0)["1"]]})
-    before = student.get(link).text
+    link = quiz.move("ready")[0]
     quizgen.redraw(quiz.code, 1, formats=(), db=server.db, template="cnn-size/layer")
-    assert student.get(link).text == before
-    quiz.move("closed")
-    assert [each["score"] for each in quiz.marks()["papers"]] == [2]
+    quiz.move("open")
+    assert "Why share weights?" in student.get(link).text and "The offset is" not in student.get(link).text
+    with pytest.raises(quizgen.QuizgenError, match="quizgen correct"):
+        quizgen.redraw(quiz.code, 1, formats=(), db=server.db)
 
 
 def test_a_student_who_is_added_to_an_open_quiz_gets_a_link(server, student, make_quiz):

@@ -9,10 +9,11 @@ from starlette.concurrency import run_in_threadpool
 import quizgen
 from quizgen.export.interface import check_format
 from quizgen.jobs import deleting
+from quizgen.jobs.amending import refuse_redraw
 from quizgen.jobs.classes import typed_student
 from quizgen.jobs.downloads import blueprint_file
 from quizgen.jobs.outlines import outline
-from quizgen.jobs.refusals import NotFound, NotNow
+from quizgen.jobs.refusals import NotFound
 from quizgen.questions.chance import Difficulty
 from quizgen.web import work
 from quizgen.web.errors import FieldError, blaming
@@ -58,8 +59,7 @@ def redraw_page(request: Request, service: Served, found: Whole, number: int) ->
 
 @router.post("/quizzes/{code}/redraw/{number}")
 async def redraw(request: Request, service: Served, found: Whole, sent: Sent, number: int) -> Response:
-    if found.online not in (None, "ready"):
-        raise NotNow("Students have seen this quiz online, so it cannot be redrawn. Void the question instead.")
+    refuse_redraw(found.code, sat=found.sat)
     options = {"template": sent.text("template") or None, "difficulty": sent.one_of("difficulty", Difficulty)}
     redrawing, here = partial(work.redraw, code=found.code, number=number, **options), f"/quizzes/{found.code}"
     return await begin(request, service, redrawing, f"Redrawing question {number}", here, f"{here}#q{number}")
