@@ -17,7 +17,7 @@ Apply = Annotated[bool, Option("--apply", "--yes", help="Do it. Without this, it
 def correct(
     code: options.Code,
     question: Annotated[
-        str | None, Argument(metavar="[QUESTION]", help="3 or 3b; with a paper's code, as on that paper.")
+        str | None, Argument(metavar="[QUESTION]", help="3 or 3b, as in 'show'; with a paper's code, as on that paper.")
     ] = None,
     void: Annotated[bool, Option("--void", help="It counts for nobody, and leaves the total.")] = False,
     full_marks: Annotated[bool, Option("--full-marks", help="Everybody who was there gets its marks.")] = False,

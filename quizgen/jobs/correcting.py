@@ -92,6 +92,11 @@ def correct(
             return proposals.undoing(book.log, undo)
         papers = [with_new_keys(paper, in_force(book.log))[0] for paper in book.papers.values()]
         paper = book.papers.get(code)
+        if override is not None:
+            theirs = _one_student(before, paper, student)
+            return proposals.overriding(
+                proposals.find_target(book.quiz, paper, str(question), theirs.paper), theirs, override
+            )
         target = proposals.find_target(book.quiz, paper, str(question))
         if void:
             return target.entry("void", "void")
@@ -103,8 +108,6 @@ def correct(
             return proposals.accepted_mistake(target, papers, accept_mistake)
         if points is not None:
             return proposals.new_points(target, papers, points)
-        if override is not None:
-            return proposals.overriding(target, _one_student(before, paper, student), override)
         return proposals.new_keys(target, papers, find_template)
 
     def worked_out(stored: Book) -> tuple[Corrected, Book]:

@@ -26,14 +26,15 @@ MOST_POINTS = 1000
 
 @dataclass(frozen=True)
 class Target:
-    """A question, or one part of it. `name` has the number that it has in the quiz, whatever the papers' order."""
+    """A question, or one part of it. `name` is its label as it was asked for, and `heading` names it in the log."""
 
     slot: str
     part: str
     name: str
+    heading: str
 
     def entry(self, action: Action, does: str, **details: object) -> Correction:
-        return Correction(action, f"Question {self.name}: {does}", self.slot, self.part, **details)  # type: ignore[arg-type]
+        return Correction(action, f"{self.heading}: {does}", self.slot, self.part, **details)  # type: ignore[arg-type]
 
     def on(self, papers: Sequence[Paper]) -> Iterator[tuple[Paper, Item]]:
         return ((paper, item) for paper in papers for item in paper.items if item.slot == self.slot)
@@ -42,8 +43,8 @@ class Target:
         return [part for part in item.variant.question.parts if self.part in ("", part.name)]
 
 
-def find_target(quiz: Quiz, paper: Paper | None, typed: str) -> Target:
-    """Numbered as on the paper, if one is given, and otherwise as in the quiz."""
+def find_target(quiz: Quiz, paper: Paper | None, typed: str, concerned: Paper | None = None) -> Target:
+    """Numbered as on the paper, if one is given, and otherwise as in the quiz. `concerned` is one student's paper."""
     label = read_label(typed) or "0"
     number, letter = int(label.rstrip(ascii_lowercase)), label.lstrip("0123456789")
     order = [slot.id for slot in quiz.slots]
@@ -56,8 +57,16 @@ def find_target(quiz: Quiz, paper: Paper | None, typed: str) -> Target:
     if letter and letter not in names:
         parts = f"Its parts are {', '.join(names)}." if len(names) > 1 else "It has no parts."
         raise QuizgenError(f"Question {number} has no part ({letter}). {parts}")
-    place = order.index(item.slot) + 1 if item.slot in order else number
-    return Target(item.slot, names[letter] if letter else "", f"{place}{letter}")
+    heading = _heading(quiz, paper or concerned, order.index(item.slot) + 1, letter)
+    return Target(item.slot, names[letter] if letter else "", f"{number}{letter}", heading)
+
+
+def _heading(quiz: Quiz, paper: Paper | None, place: int, letter: str) -> str:
+    """With the title, and with both numbers where the paper's is not the quiz's."""
+    slot = quiz.slots[place - 1]
+    if paper and (printed := paper.find(slot.id)[0]) != place:
+        return f"Question {printed}{letter} on paper {paper.code} ({place}{letter} in the quiz), “{slot.title}”"
+    return f"Question {place}{letter}, “{slot.title}”"
 
 
 def read_points(typed: object, lowest: Decimal, highest: Decimal) -> Decimal:

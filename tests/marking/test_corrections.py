@@ -90,8 +90,12 @@ def test_a_shuffled_question_is_corrected_by_slot(course):
     quiz = course.make(shuffle=True, sample_roster=8, roster=None)
     course.mark(quiz, *map(course.row, quiz.papers))
     moved = next(paper for paper in quiz.papers if paper.find(quiz.slots[2].id)[0] != 3)
-    done = correct(moved.code, moved.find(quiz.slots[2].id)[0], void=True)
-    assert done.correction.summary == "Question 3: void" and [each.after for each in done.changes] == [8] * 8
+    printed = moved.find(quiz.slots[2].id)[0]
+    heading = f"Question {printed} on paper {moved.code} (3 in the quiz), “A colour”"
+    done = correct(moved.code, printed, void=True)
+    assert done.correction.summary == f"{heading}: void" and [each.after for each in done.changes] == [8] * 8
+    assert correct(quiz.code, 3, override=0, student=moved.student.id).correction.summary.startswith(heading)
+    assert correct(quiz.code, 3, void=True).correction.summary == "Question 3, “A colour”: void"
 
 
 def test_a_new_key_is_fitted_to_the_printed_options_or_refused(course):
