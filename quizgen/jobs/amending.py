@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from quizgen.export.interface import Progress
 from quizgen.jobs.classes import Roster, newcomers, sitters
 from quizgen.jobs.exporting import Job, Made, Options
+from quizgen.jobs.make_ups import identified
 from quizgen.jobs.refusals import NotNow
 from quizgen.jobs.requests import from_quiz, listed
 from quizgen.questions.catalogue import Catalogue
@@ -106,7 +107,8 @@ def add(
 
     def extended(stored: Stored) -> Quiz:
         quiz = _not_a_bank(stored.quiz)
-        wanted = newcomers([paper.student for paper in quiz.papers if paper.student], named)
+        enrolled = [paper.student for paper in quiz.papers if paper.student]
+        wanted = identified(newcomers(enrolled, named), quiz.avoids, job.db, job.run.notices, enrolled)
         if not wanted:
             raise QuizgenError(
                 f"Everyone named already has a paper in {quiz.code}. 'quizgen export' prints them again."

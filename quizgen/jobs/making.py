@@ -11,6 +11,7 @@ from quizgen.export.forking import under_way
 from quizgen.export.interface import Run
 from quizgen.jobs.classes import Roster, sitters
 from quizgen.jobs.exporting import Job, Made, Options
+from quizgen.jobs.make_ups import identified
 from quizgen.jobs.requests import BlueprintSource, Request, checked_seed, listed, resolve
 from quizgen.questions.chance import Difficulty
 from quizgen.questions.posed import Style
@@ -50,6 +51,7 @@ def make(
     students = sitters(versions, roster, sample_roster, listed(large_print), job.run.notices)
     avoids = [read_code(code) for code in listed(avoid)]
     request = resolve(job.catalogue, listed(topic), listed(template), blueprint, n, difficulty, style, avoids, job.db)
+    students = identified(students, avoids, job.db, job.run.notices)
     if worksheet and title is None and blueprint is None:
         title = request.blueprint.title.replace("Quiz", "Worksheet", 1)
     cover = True if students[0] and not worksheet and (topic or template) else None  # named papers are an exam

@@ -77,7 +77,7 @@ def test_each_lms_gets_its_own_layout_and_ids(quiz):
         '\ufeff"Last Name","First Name","Username","Student ID","Boxes |4711"',
         '"Muñoz","Inés","im42","0042","11"',
     ]
-    assert made.notices == ["Not in the Blackboard file, as they were absent: 1 student."]
+    assert made.notices == [f"Not in the Blackboard file, as they were absent: Jo Ng ({quiz.papers[2].code})."]
 
 
 def test_an_unfinished_or_unknown_student_gets_no_lms_score(course):
@@ -92,6 +92,21 @@ def test_an_unfinished_or_unknown_student_gets_no_lms_score(course):
     assert "Bo Li" in notices and "Cy Orr" in notices
     with pytest.raises(QuizgenError, match="finds students by username"):
         gradebook(quiz.code, "blackboard")
+
+
+def test_a_make_up_takes_ids_from_the_exam_where_a_name_leaves_no_doubt(course):
+    known = [("Jo Ng", "1"), ("Al Lee", "2"), ("Al Lee", "3"), ("Bo Yu", "4"), ("Cy Oz", "5"), ("Di Wu", "6")]
+    roster = [quizgen.Student(name, id, {"student_id": id, "username": f"u{id}"}) for name, id in known]
+    questions = [{"template": "course/box"}]
+    exam = course.make(roster=roster, questions=questions)
+    sitting = [*map(quizgen.Student, ["jo ng", "Al Lee", "Bo Yu", "Bo Yu", "New One"]), quizgen.Student("Cy Oz", "9")]
+    options = {"formats": (), "templates": course.templates()}
+    made = quizgen.make(avoid=exam.code, roster=sitting, **options)
+    assert [paper.student for paper in made.quiz.papers[1:]] == sitting[1:]
+    assert "jo ng (1)" in made.notices[0] and "Al Lee, Bo Yu, Bo Yu." in made.notices[1]
+    assert quizgen.add(made.code, roster=[quizgen.Student("Di Wu")], **options).quiz.papers[-1].student == roster[-1]
+    course.mark(made.quiz, course.row(made.quiz.papers[0]))
+    assert '"u1","1"' in gradebook(made.code, "blackboard").files[0].read_text("utf-8")
 
 
 def test_workbooks_hold_no_formula_and_no_zero_for_the_absent(quiz):

@@ -9,12 +9,12 @@ from quizgen.export.results.grids import Rows, csv_bytes, xlsx_bytes
 from quizgen.export.results.workbook import workbook
 from quizgen.marking.marks import ClassMarks, PaperMarks, who
 from quizgen.questions.errors import QuizgenError
-from quizgen.questions.numbers import plural
-from quizgen.quizzes.quiz import Student
+from quizgen.quizzes.quiz import Paper, Student
 
 Scored = Sequence[tuple[dict[str, str], Decimal]]
 """Each student's identifiers, with their "name", and their score."""
 
+_MOST_NAMED = 20
 _MOODLE_HEADINGS = {"name": "Full name", "student_id": "ID number", "email": "Email address", "username": "Username"}
 
 
@@ -84,14 +84,14 @@ def gradebook_document(marks: ClassMarks, format: str, column: str | None, notic
         needed = " or ".join(key.replace("_", " ") for key in _SYSTEMS[format][1])
         raise QuizgenError(f"{system} finds students by {needed}, and this quiz's roster had none. Use --format xlsx.")
     unmatched = [each for each in final if not _known(each.student).keys() & set(keys)]
-    for why, papers in {
+    left_out: dict[str, Sequence[PaperMarks | Paper]] = {
         "their marking is not finished": [each for each in marks.papers if each.waiting],
         "it could not find them": unmatched,
-    }.items():
+        "they were absent": marks.absent,
+    }
+    for why, papers in left_out.items():
         if papers:
             notices.append(f"Not in the {system} file, as {why}: {_names(papers)}.")
-    if marks.absent:
-        notices.append(f"Not in the {system} file, as they were absent: {plural(len(marks.absent), 'student')}.")
     if format == "moodle":
         notices.append(f"In Moodle's import, identify users by '{_MOODLE_HEADINGS[keys[0]]}'.")
     if format == "blackboard" and "|" not in (column or ""):
@@ -111,9 +111,9 @@ def _known(student: Student | None) -> dict[str, str]:
     return ({"student_id": student.id} if own_id else {}) | student.identifiers | {"name": student.name}
 
 
-def _names(papers: Sequence[PaperMarks]) -> str:
-    more = f" and {len(papers) - 5} more" * (len(papers) > 5)
-    return ", ".join(who(each.code, each.student) for each in papers[:5]) + more
+def _names(papers: Sequence[PaperMarks | Paper]) -> str:
+    more = f" and {len(papers) - _MOST_NAMED} more, whom the xlsx gradebook lists" * (len(papers) > _MOST_NAMED)
+    return ", ".join(who(each.code, each.student) for each in papers[:_MOST_NAMED]) + more
 
 
 def _title(marks: ClassMarks) -> str:
