@@ -1,6 +1,5 @@
 """responses, mark"""
 
-from collections import defaultdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +10,7 @@ from quizgen.cli.console import print_json, warn
 
 if TYPE_CHECKING:
     from quizgen.jobs.marking import Summary
-    from quizgen.marking.marks import Problem, Tally
+    from quizgen.marking.marks import Tally
     from quizgen.quizzes.quiz import Paper
 
 
@@ -48,9 +47,11 @@ def mark(
     replace: Annotated[
         bool, Option("--replace", help="Where the file disagrees with what is stored, take the file.")
     ] = False,
+    every: Annotated[bool, Option("--all", help="List every answer that waits, and not a few of each cause.")] = False,
     as_json: options.Json = False,
     db: options.Db = None,
     templates: options.Templates = None,
+    workers: options.Workers = None,
 ) -> None:
     """Mark a sheet of answers, and list what needs a person.
 
@@ -62,6 +63,7 @@ def mark(
     """
     from msgspec.structs import asdict
 
+    from quizgen.cli.waiting import waiting_lines
     from quizgen.export.formats.json import person
     from quizgen.export.printer import Printer, cores
     from quizgen.jobs import marking
@@ -69,13 +71,15 @@ def mark(
     if file is None:
         summary, changed, notices = marking.stored_summary(code, db), 0, []
     else:
-        marked = marking.mark(code, file, replace=replace, db=db, templates=templates or (), printer=Printer(cores()))
+        printer = Printer(workers or cores())
+        marked = marking.mark(code, file, replace=replace, db=db, templates=templates or (), printer=printer)
         summary, changed, notices = marked.summary(), marked.changed, marked.notices
     papers, notices = summary.papers, notices + summary.notices
     problems = [problem for each in papers for problem in each.problems]
+    lines = waiting_lines(problems, str(file) if file else None, every=every)
     warn(notices)
     if as_json:
-        warn(_problem_lines(problems))
+        warn(["\n  ".join(["For a person to look at:", *lines])] * bool(lines))
         described = [
             {"code": each.code, "student": person(each.student), "score": each.score, "out_of": each.out_of}
             | {"waiting": each.waiting, "parts": list(map(asdict, each.parts))}
@@ -93,7 +97,7 @@ def mark(
         return
     print(_scores(summary))
     if problems:
-        print("\nFor a person to look at:", *_problem_lines(problems), sep="\n  ")
+        print("\nFor a person to look at:", *lines, sep="\n  ")
         print("Correct the cell, or type the points that it earns (2 pts), and mark the file again.")
     if any(each.kind == "conflict" for each in problems):
         print("To settle a conflict, mark the file that is right with --replace.")
@@ -113,17 +117,3 @@ def _scores(summary: "Summary") -> str:
     rows.sort(key=lambda row: row[0].version)
     lines = [(paper.code, paper.student.name if paper.student else "", score, remark) for paper, score, remark in rows]
     return columns([("Paper", "Student", "Score", ""), *lines], indent="")
-
-
-def _problem_lines(problems: list["Problem"]) -> list[str]:
-    """A written answer that nobody has typed has no cell to point to, so those are counted by part."""
-    untyped, lines = defaultdict(list), []
-    for each in problems:
-        if each.kind == "written" and not each.answer:
-            untyped[each.label].append(each.paper)
-        else:
-            lines.append(f"{each.where}: {'Conflict: ' * (each.kind == 'conflict')}{each.message}")
-    for label, codes in untyped.items():
-        papers = ", ".join(codes) if len(codes) <= 4 else f"{len(codes)} papers"
-        lines.append(f"Column {label}: a written answer waits for its points on {papers}.")
-    return lines

@@ -20,14 +20,21 @@ from quizgen.marking.following import Lookup
 from quizgen.marking.labels import find_place
 from quizgen.marking.marks import ClassMarks, PaperMarks, Tally, tally, unentered_notice, who
 from quizgen.marking.merging import Submission, merge, places
-from quizgen.marking.response_files import ResponseFile, read_response_file, read_row, refuse_faults
+from quizgen.marking.response_files import (
+    ResponseFile,
+    read_response_file,
+    read_row,
+    refuse_faults,
+    refuse_other_quizzes,
+    strangers,
+)
 from quizgen.marking.scoring import judge_script, paper_marks
 from quizgen.marking.scripts import Entry, Key
 from quizgen.questions.errors import QuizgenError
 from quizgen.quizzes.codes import read_code
 from quizgen.quizzes.quiz import Paper, Student
 from quizgen.quizzes.spreadsheets import MOST_BYTES, Row
-from quizgen.store import database, marking
+from quizgen.store import database, marking, outlines
 from quizgen.store.marking import Book
 
 if TYPE_CHECKING:
@@ -100,6 +107,8 @@ def mark(
     sheet = read_response_file(file if isinstance(file, bytes) else read_file(file, "responses", MOST_BYTES), name)
     with database.reading(path := database.store_path(db)) as connection:
         seen = marking.load(connection, code, whole=True, replaced=True)
+        if unknown := strangers(sheet, seen.covers):
+            refuse_other_quizzes(sheet, unknown, outlines.quizzes_holding(connection, unknown.values()))
     find_template = lookup(templates, seen.quiz)
     # The long work is done before the store is locked. Only the rows that another writer has outdated are done again.
     taken = _take_rows(seen, sheet, sheet.rows, replace, find_template, printer or Printer())

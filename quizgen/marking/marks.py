@@ -83,7 +83,10 @@ class PaperMarks(Struct, frozen=True):
 
 
 class Problem(Struct, frozen=True):
-    """Something for a person. `where` names the file, row and column, or else the paper and part."""
+    """Something for a person. `where` names the file, row and column, or else the paper and part.
+
+    `source` is where the entry came from, and `cause` is the part of the `message` that many problems share.
+    """
 
     kind: Trouble
     paper: str
@@ -94,6 +97,8 @@ class Problem(Struct, frozen=True):
     out_of: Decimal
     where: str
     message: str
+    source: str
+    cause: str
 
 
 class PartScore(Struct, frozen=True, gc=False):
@@ -189,7 +194,7 @@ def _unentered(marks: PaperMarks) -> set[tuple[str, str]]:
     }
 
 
-def _shown(text: str) -> str:
+def quoted(text: str) -> str:
     line = "".join(letter if letter.isprintable() else " " for letter in text[:61])
     return f"'{line[:60]}{'…' * (len(line) > 60)}'"
 
@@ -202,14 +207,18 @@ def _problems(marks: PaperMarks) -> Iterator[Problem]:
                     in_file = entry and entry.row and f"{entry.origin}, column {part.label}"
                     where = in_file or f"Paper {marks.code}, part {part.label}"
                     about = question.item.slot, part.label, entry.text if entry else "", part.out_of
-                    yield Problem(kind, marks.code, marks.student, *about, where, message)
+                    source, cause = (
+                        entry.source if entry else "",
+                        "two entries disagree" if kind == "conflict" else part.note,
+                    )
+                    yield Problem(kind, marks.code, marks.student, *about, where, message, source, cause)
 
 
 def _findings(part: PartMark) -> Iterator[tuple[Trouble, Entry | None, str]]:
     entry = part.entry
     for rival in part.response.rivals:
         if entry:
-            kept = f"{_shown(entry.text)} from {entry.origin}"
-            yield "conflict", rival, f"{_shown(rival.text)} disagrees with {kept}, which was kept."
+            kept = f"{quoted(entry.text)} from {entry.origin}"
+            yield "conflict", rival, f"{quoted(rival.text)} disagrees with {kept}, which was kept."
     if part.waiting:
-        yield cast(Trouble, part.status), entry, f"{_shown(entry.text) if entry else 'The answer'} waits: {part.note}."
+        yield cast(Trouble, part.status), entry, f"{quoted(entry.text) if entry else 'The answer'} waits: {part.note}."

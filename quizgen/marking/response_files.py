@@ -1,6 +1,8 @@
 """A filled-in responses sheet: a row per paper, and a column per part as it is labelled on that paper."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Container, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from quizgen.marking.answers import is_award, within_limit
@@ -125,6 +127,36 @@ def _unquoted(part: Part, cell: str) -> str:
 def _is_a_markers(part: Part, text: str) -> bool:
     text = cell_text(text)
     return text.lower() == _ABSENT or is_award(part, text)
+
+
+def strangers(file: ResponseFile, papers: Container[str]) -> dict[int, str]:
+    """The valid codes that are none of these papers, by their rows."""
+    found = {}
+    for row in file.rows:
+        with suppress(QuizgenError):
+            if (code := read_code(row.cells[file.columns.paper])) not in papers:
+                found[row.number] = code
+    return found
+
+
+def refuse_other_quizzes(file: ResponseFile, unknown: Mapping[int, str], owners: Mapping[str, tuple[str, str]]) -> None:
+    """`unknown` are the file's `strangers`, and `owners` has the code and title of the quiz that each belongs to."""
+    by_quiz, faults = defaultdict(list), []
+    for row, code in unknown.items():
+        if code in owners:
+            by_quiz[owners[code]].append(str(row))
+    for (code, title), rows in by_quiz.items():
+        if len(rows) == len(file.rows):
+            way_out = f"Mark it with: quizgen mark {code} {file.name}"
+            faults.append(f"{file.name} belongs to another quiz, {title} ({code}). {way_out}")
+        else:
+            more = f" and {len(rows) - _MOST_FAULTS_LISTED} more" * (len(rows) > _MOST_FAULTS_LISTED)
+            where = f"row{'s' * (len(rows) > 1)} {', '.join(rows[:_MOST_FAULTS_LISTED])}{more}"
+            faults.append(f"{file.name}, {where}: the paper belongs to another quiz, {title} ({code}).")
+    if not faults and len(unknown) == len(file.rows) > 1:
+        faults.append(f"No paper in {file.name} is in this store. Name the store that has its quiz with --db.")
+    if faults:
+        raise QuizgenError("\n".join([*faults, "Nothing was stored."]))
 
 
 def refuse_faults(file: ResponseFile, read: Mapping[int, Key | str], papers: Mapping[str, Paper]) -> None:

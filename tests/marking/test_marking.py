@@ -137,6 +137,19 @@ def test_a_bad_row_is_named_and_nothing_is_stored(course, change, message):
     assert stored() == []
 
 
+def test_a_sheet_of_another_quiz_is_refused_with_that_quizs_code(course):
+    quiz, other, elsewhere = course.make(), course.make(), course.make(db="elsewhere.db")
+    theirs = list(map(course.row, other.papers))
+    for rows, message in [
+        (theirs, rf"^r.csv belongs to another quiz, Boxes .*quizgen mark {other.code} r.csv\nNothing was stored.$"),
+        ([course.row(quiz.papers[0]), *theirs[1:]], f"^r.csv, rows 3, 4: .* another quiz, Boxes .{other.code}"),
+        (map(course.row, elsewhere.papers), "^No paper in r.csv is in this store.*--db"),
+    ]:
+        with pytest.raises(QuizgenError, match=message):
+            course.mark(quiz, *rows)
+    assert stored() == []
+
+
 def test_marking_again_changes_nothing_whatever_the_spelling(course):
     quiz = course.make(written=True)
     rows = [course.row(quiz.papers[0], q1a="-3", q4="1 pt"), course.row(quiz.papers[1], q1b="=?")]

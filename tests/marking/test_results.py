@@ -167,12 +167,22 @@ def test_all_students_can_go_while_the_questions_stay(quiz):
     assert [paper.student for paper in quizgen.load(quiz.code).papers] == [None] * 3 and marks(quiz.code).papers == []
 
 
+def test_what_waits_is_listed_by_cause_and_says_what_came_from_an_earlier_file(course, cli):
+    quiz = course.make(written=True, roster=[quizgen.Student(f"Student {number}") for number in range(8)])
+    rows = [course.row(paper, q4="It stacks.") for paper in quiz.papers]
+    course.mark(quiz, *rows, name="first.csv")
+    listed = cli("mark", quiz.code, course.sheet(*rows, name="second.csv")).stdout
+    assert listed.count("must mark it") == 1 and listed.count("It stacks.") == 5 and "and 3 more" in listed
+    assert "Student 0: first.csv, row 2, column 4 (stored earlier): 'It stacks.'" in listed
+    assert cli("mark", quiz.code, "--all").stdout.count("It stacks.") == 8
+
+
 def test_the_commands(course, cli):
     quiz = course.make()
     first, second, third = quiz.papers
     cli("responses", quiz.code, "--out", "blank.xlsx")
     sheet = course.sheet(course.row(first), course.row(second, q3="2-Jan"))
-    assert "r.csv, row 3, column 3: '2-Jan' waits" in cli("mark", quiz.code, sheet).stdout
+    assert "</b>: r.csv, row 3, column 3: '2-Jan'\n" in cli("mark", quiz.code, sheet, "--workers", 1).stdout
     marked = cli.json("mark", quiz.code, sheet)
     assert [(each["code"], each["score"], each["out_of"]) for each in marked["papers"]] == [
         (first.code, 9, 9),
