@@ -72,15 +72,15 @@ def key(
     as_json: options.Json = False,
     db: options.Db = None,
 ) -> None:
-    """Show the key of a quiz, or of one paper.
+    """Show the key of a quiz, or of one paper, with its corrections.
 
     \b
     Examples:
       quizgen key CODE
       quizgen key CODE --solutions
     """
-    from quizgen.export.formats.json import describe
-    from quizgen.export.overview import key_text
+    from quizgen.export.overview import key_data, key_text
+    from quizgen.jobs.records import load_with_log
 
-    quiz = quizgen.load(code, db=db)
-    print_json(describe(quiz)) if as_json else print(key_text(quiz, solutions=solutions))
+    quiz, log = load_with_log(code, db)
+    print_json(key_data(quiz, log)) if as_json else print(key_text(quiz, log, solutions=solutions))

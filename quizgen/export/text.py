@@ -82,7 +82,7 @@ def question_text(question: Posed) -> str:
 
 def solution_text(question: Posed) -> str:
     labelled = list(zip(_labels(question), question.parts))
-    sections = ["Answer", "\n".join(_wrapped(_answer(part), f"  {label}") for label, part in labelled)]
+    sections = ["Answer", "\n".join(_wrapped(answer_text(part), f"  {label}") for label, part in labelled)]
     reasons = [
         _wrapped(plain_text(reason), f"  {label}{letter}: ")
         for label, part in labelled
@@ -100,7 +100,7 @@ def solution_text(question: Posed) -> str:
     return "\n\n".join(sections + ["Common wrong answers", "\n".join(wrong)] * bool(wrong))
 
 
-def _answer(part: Part) -> str:
+def answer_text(part: Part) -> str:
     accepted = part.accepted if isinstance(part, NumericPart) else ""
     key = plain_text(key_text(part)) if part.kind == "written" else key_text(part)
     return f"{key}  (accept {accepted})" if accepted else key
@@ -110,12 +110,3 @@ def paper_title(paper: Paper) -> str:
     student = f", {paper.student.name} {paper.student.id}".rstrip() if paper.student else ""
     replaced = f" (replaced by {paper.replaced_by})" if paper.replaced_by else ""
     return f"Paper {paper.code}{replaced}, version {paper.version}{student}, {plural(paper.points, 'mark')}"
-
-
-def key_table(paper: Paper) -> str:
-    rows = [
-        (label, f"[{points}]", _answer(part))
-        for number, item in enumerate(paper.items, 1)
-        for label, part, points in item.labelled(number)
-    ]
-    return f"{paper_title(paper)}\n{columns(rows)}"

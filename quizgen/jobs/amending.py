@@ -12,6 +12,7 @@ from quizgen.jobs.exporting import Job, Made, Options
 from quizgen.jobs.make_ups import identified
 from quizgen.jobs.refusals import NotNow
 from quizgen.jobs.requests import from_quiz, listed
+from quizgen.marking.corrections import Correction, with_keys_in_force
 from quizgen.questions.catalogue import Catalogue
 from quizgen.questions.chance import Difficulty
 from quizgen.questions.errors import QuizgenError
@@ -24,12 +25,17 @@ from quizgen.quizzes.quiz import Paper, Quiz, Slot, Student
 
 @dataclass(frozen=True)
 class Stored:
-    """A quiz with the keys in force, the fingerprints that it has `used` and `avoided`, and its `replaced` papers' codes."""
+    """A quiz with the keys in force, the fingerprints that it has `used` and `avoided`, and its `replaced` papers' codes.
+
+    `printed` has its papers with their first keys, and `log` its corrections.
+    """
 
     quiz: Quiz
     used: set[str]
     avoided: set[str]
     replaced: list[str]
+    printed: tuple[Paper, ...]
+    log: list[Correction]
 
     def dealer(self, known: Catalogue, seed: str) -> Dealer:
         dealer = Dealer(known, seed, self.quiz.form, self.avoided)
@@ -68,12 +74,15 @@ def amend(code: str, job: Job, change: Callable[[Stored], Quiz], *, redrawing: b
         with database.reading(path) as connection:
             quiz_id = quizzes.quiz_id_of(connection, code)
             refuse_redraw(code, sat=redrawing and outlines.is_sat(connection, quiz_id))
-            quiz, newest = marking.load_rekeyed(connection, code, whole=True), quizzes.newest_paper(connection, code)
+            printed, log = quizzes.load(connection, code, whole=True), marking.load_log(connection, code)
+            quiz, newest = with_keys_in_force(printed, log), quizzes.newest_paper(connection, code)
             before = Stored(
                 quiz,
                 quizzes.used_fingerprints(connection, [code]),
                 quizzes.used_fingerprints(connection, quiz.avoids, missing_ok=True),
                 quizzes.replaced_codes(connection, code),
+                printed.papers,
+                log,
             )
         from_quiz(quiz, job.catalogue)  # loads the course's own templates
         changed = change(before)
@@ -122,7 +131,7 @@ def add(
     job.run.notices += repeats(quiz.slots, quiz.papers)
     if "pdf" in job.formats and quiz.founders > 1:
         job.run.notices.append("The file of all papers is as it was, so print the new ones from their own files.")
-    return job.write(quiz)
+    return job.write(replace(quiz, papers=before.printed + quiz.papers[len(before.printed) :]), log=before.log)
 
 
 def _not_a_bank(quiz: Quiz) -> Quiz:
@@ -170,7 +179,7 @@ def redraw(
     before, quiz = amend(code, job, redrawn, redrawing=True)
     job.run.notices += repeats(quiz.slots, quiz.papers)
     job.run.notices.append("Every paper has a new code. Throw away any that are already printed.")
-    return job.write(quiz, replaced={*before.replaced, *(paper.code for paper in before.quiz.papers)})
+    return job.write(quiz, replaced={*before.replaced, *(paper.code for paper in before.quiz.papers)}, log=before.log)
 
 
 def _numbered(quiz: Quiz, code: str, number: int, job: Job) -> Slot:

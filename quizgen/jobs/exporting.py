@@ -14,10 +14,13 @@ from quizgen.export.printer import Printer
 from quizgen.jobs.browsing import Templates, catalogue
 from quizgen.jobs.output import Output
 from quizgen.jobs.requests import listed
+from quizgen.marking.corrections import Correction, with_keys_in_force
 from quizgen.questions.catalogue import Catalogue
 from quizgen.questions.errors import QuizgenError
 from quizgen.quizzes.banks import is_varied
 from quizgen.quizzes.quiz import Paper, Quiz
+
+_PRINTED = ("pdf", "html")
 
 
 class Options(TypedDict, total=False):
@@ -75,7 +78,7 @@ class Job:
 
     def prepare(self, quiz: Quiz) -> None:
         """Refuse a format that does not suit the quiz, or a folder that cannot be written. It comes before storing."""
-        if is_varied(quiz) and {"pdf", "html"} & set(self.formats):
+        if is_varied(quiz) and set(_PRINTED) & set(self.formats):
             raise QuizgenError(
                 "A bank of topics or templates has versions that differ in work, so it is not printed as papers. "
                 "Choose an LMS format or json, or print with 'quizgen make'."
@@ -83,19 +86,28 @@ class Job:
         if self.formats and (out := self._options.get("out")):
             self._output = Output(Path(out))
 
-    def write(self, quiz: Quiz, *, replaced: Collection[str] = (), founders: Sequence[Paper] = ()) -> Made:
+    def write(
+        self,
+        quiz: Quiz,
+        *,
+        replaced: Collection[str] = (),
+        founders: Sequence[Paper] = (),
+        log: Sequence[Correction] = (),
+    ) -> Made:
         """The quiz is already stored, so whatever stops this, `export` can finish the same papers.
 
         The files of the papers that were `replaced` are taken away. A quiz that lacks its `founders` needs them for PDF.
+        `quiz` is as it was first printed, and `log` has its corrections.
         """
+        current = with_keys_in_force(quiz, log)
         if not self.formats:
-            return Made(quiz, None, [], self.run.notices)
+            return Made(current, None, [], self.run.notices)
         options = " ".join(f"--format {name}" for name in self.formats)
         again = f"The quiz is stored. Print it with: quizgen export {quiz.code} {options}"
         try:
             output = self._output or Output(default_folder(quiz))
             output.remove_papers(replaced)
-            files = list(map(output.write, self._files(quiz, founders)))
+            files = list(map(output.write, self._files(quiz, current, founders, log)))
         except QuizgenError as error:
             raise type(error)(f"{error}\n{again}") from None
         except OSError as error:
@@ -103,13 +115,29 @@ class Job:
         except KeyboardInterrupt as interruption:
             interruption.add_note(again)
             raise
-        return Made(quiz, output.folder, files, self.run.notices + output.notices)
+        return Made(current, output.folder, files, self.run.notices + output.notices)
 
-    def _files(self, quiz: Quiz, founders: Sequence[Paper]) -> Iterator[File]:
-        """PDF comes last, so that without Pango the other formats are still written."""
+    def _files(self, quiz: Quiz, current: Quiz, founders: Sequence[Paper], log: Sequence[Correction]) -> Iterator[File]:
+        """A reprint never differs, but what a program marks from has the `current` keys.
+
+        PDF comes last, so that without Pango the other formats are still written.
+        """
+        if log:  # even if all are undone, since the folder may hold an earlier list
+            yield self._corrections(current, log)
         for name in self.formats:
             if name != "pdf":
-                yield from find_format(name)(quiz, self.run)
+                yield from find_format(name)(quiz if name in _PRINTED else current, self.run)
         if "pdf" in self.formats:
             by_version = {paper.version: paper for paper in (*founders, *quiz.papers)}
             yield from find_format("pdf")(replace(quiz, papers=tuple(by_version.values())), self.run)
+
+    def _corrections(self, quiz: Quiz, log: Sequence[Correction]) -> File:
+        from quizgen.export.overview import corrections_text
+        from quizgen.marking.errata import errata
+
+        path = f"keys/corrections-{quiz.code if self.run.whole_class else quiz.papers[0].code}.txt"
+        if any(errata(paper, log) for paper in quiz.papers):
+            self.run.notices.append(
+                f"This quiz has corrections, which printed keys do not show. Give markers {path} with them."
+            )
+        return File(path, corrections_text(quiz, log).encode())

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from quizgen.marking.corrections import Correction, with_keys_in_force
 from quizgen.quizzes.codes import read_code
 from quizgen.quizzes.quiz import Listing, Quiz
 from quizgen.store import database, marking, quizzes
@@ -18,6 +19,12 @@ def list_quizzes(*, limit: int | None = None, db: str | Path | None = None) -> l
 
 def load(code: str, *, db: str | Path | None = None) -> Quiz:
     """A stored quiz with its questions and keys. For a paper's code, it holds that paper alone."""
+    return load_with_log(code, db)[0]
+
+
+def load_with_log(code: str, db: str | Path | None) -> tuple[Quiz, list[Correction]]:
+    """The quiz has the keys in force."""
     code = read_code(code)
     with database.reading(database.store_path(db)) as connection:
-        return marking.load_rekeyed(connection, code)
+        log = marking.load_log(connection, code)
+        return with_keys_in_force(quizzes.load(connection, code), log), log

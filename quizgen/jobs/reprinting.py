@@ -20,7 +20,7 @@ def export_quiz(
     from quizgen.store import database, marking, quizzes
 
     with database.reading(database.store_path(job.db)) as connection:
-        quiz = marking.load_rekeyed(connection, code)
+        quiz, log = quizzes.load(connection, code), marking.load_log(connection, code)
         replaced = quizzes.replaced_codes(connection, code)
         one_paper = code != quiz.code
         founders = quizzes.founders_beside(connection, quiz) if one_paper and "pdf" in job.formats else []
@@ -32,7 +32,7 @@ def export_quiz(
     if large_print:
         quiz = _enlarged(quiz)
     job.prepare(quiz)
-    return job.write(quiz, replaced=replaced, founders=founders)
+    return job.write(quiz, replaced=replaced, founders=founders, log=log)
 
 
 def _enlarged(quiz: Quiz) -> Quiz:

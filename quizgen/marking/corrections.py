@@ -11,7 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from quizgen.questions.posed import Variant
-from quizgen.quizzes.quiz import Paper
+from quizgen.quizzes.quiz import Paper, Quiz
 
 Action = Literal["void", "full", "accept", "points", "override", "rekey", "undo"]
 
@@ -55,3 +55,9 @@ def with_new_keys(paper: Paper, corrections: Sequence[Correction]) -> tuple[Pape
         for item in paper.items
     )
     return replace(paper, items=items), {slot: each.number for slot, each in latest.items()}
+
+
+def with_keys_in_force(quiz: Quiz, log: Sequence[Correction]) -> Quiz:
+    """With the keys that a correction recomputed in place of those that it found wrong."""
+    corrections = in_force(log)
+    return replace(quiz, papers=tuple(with_new_keys(paper, corrections)[0] for paper in quiz.papers))

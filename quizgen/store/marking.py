@@ -9,7 +9,7 @@ from msgspec import Struct, json
 from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, delete, exists, insert, select
 
-from quizgen.marking.corrections import Correction, in_force, with_new_keys
+from quizgen.marking.corrections import Correction
 from quizgen.marking.scripts import Key, Script
 from quizgen.quizzes.codes import read_code
 from quizgen.quizzes.quiz import Paper, Quiz, Student
@@ -122,12 +122,6 @@ def save_scripts(connection: Connection, before: Mapping[Key, str], after: Mappi
 def load_log(connection: Connection, code: str) -> list[Correction]:
     entries = select(corrections.c.correction).where(corrections.c.quiz_id == quizzes.quiz_id_of(connection, code))
     return [json.decode(entry, type=Correction) for entry in connection.scalars(entries.order_by(corrections.c.number))]
-
-
-def load_rekeyed(connection: Connection, code: str, *, whole: bool = False) -> Quiz:
-    """As `quizzes.load`, with the keys that a correction recomputed in place of those that it found wrong."""
-    quiz, log = quizzes.load(connection, code, whole=whole), in_force(load_log(connection, code))
-    return replace(quiz, papers=tuple(with_new_keys(paper, log)[0] for paper in quiz.papers))
 
 
 def save_correction(connection: Connection, code: str, correction: Correction) -> None:

@@ -1,5 +1,6 @@
 """Putting questions right afterwards."""
 
+import json
 from decimal import Decimal
 
 import pytest
@@ -124,11 +125,58 @@ def test_keys_are_recomputed_from_a_fixed_template(course):
     correct(quiz.code, 1, rekey=True, reason="Off by one", apply=True, templates=fixed)
     assert course.scores(marks(quiz.code)) == [2, 4, 2]
     assert quizgen.load(quiz.papers[1].code).papers[0].items[0].variant.question.parts[0].key == (area,)
-    reprint = quizgen.export_quiz(quiz.papers[1].code, "html").files[0].read_bytes()
     correct(quiz.code, undo=1, reason="Back", apply=True, templates=fixed)
     assert course.scores(marks(quiz.code)) == [4, 2, 2] and marks(quiz.code).problems == []
     assert quizgen.load(quiz.code) == quiz
-    assert quizgen.export_quiz(quiz.papers[1].code, "html").files[0].read_bytes() == reprint
+
+
+def test_a_key_shows_the_corrections_that_apply_to_its_paper(course, cli):
+    quiz = course.make(shuffle=True, sample_roster=8, roster=None)
+    box, table, colour = (slot.id for slot in quiz.slots)
+    paper = next(paper for paper in quiz.papers if paper.find(box)[0] != 1)
+    other = next(each for each in quiz.papers if each is not paper)
+    number, item = paper.find(box)
+    course.mark(quiz, course.row(paper))
+    for code, question, how in [
+        (quiz.code, 2, {"void": True}),
+        (paper.code, f"{number}b", {"accept": "7"}),
+        (quiz.code, 1, {"accept_mistake": "doubled"}),
+        (paper.code, paper.find(colour)[0], {"override": "0.5"}),
+        (quiz.code, 3, {"full_marks": True}),
+        (quiz.code, None, {"undo": 5}),
+    ]:
+        correct(code, question, **how, reason="A slip", apply=True)
+    key = cli("key", paper.code).stdout
+    assert "9 marks as printed, 5 as corrected" in key and key.count("see correction 1") == 1
+    assert [line.removesuffix(". Reason: A slip") for line in key.splitlines() if "Reason" in line] == [
+        f"  * Correction 1, question {paper.find(table)[0]}: void, so it counts for nobody",
+        f"  * Correction 2, question {number}b: 7 is accepted too",
+        f"  * Correction 3, question {number}: {2 * item.variant.givens['side']} for {number}a is accepted too",
+        f"  * Correction 4, question {paper.find(colour)[0]}: this student gets 0.5 of 1",
+    ]
+    (corrected,) = cli.json("key", other.code)["corrected"]
+    assert corrected["out_of"] == 5 and [each["number"] for each in corrected["corrections"]] == [1, 3]
+
+
+def test_an_export_reprints_the_first_keys_and_writes_the_corrections_beside_them(course):
+    def exported(code, formats):
+        made = quizgen.export_quiz(code, formats, out="out")
+        return {f"{path.parent.name}/{path.name}": path.read_bytes() for path in made.files}, made.notices
+
+    quiz = course.make(slip=1, versions=2, questions=[{"template": "course/box", "points": 4}])
+    one, other = quiz.papers
+    area, name = one.items[0].variant.givens["side"] ** 2, f"keys/corrections-{quiz.code}.txt"
+    first, _ = exported(quiz.code, ["pdf", "html"])
+    correct(quiz.code, 1, rekey=True, reason="Off by one", apply=True, templates=course.templates(revision=2))
+    files, notices = exported(quiz.code, ["pdf", "html"])
+    assert f"the key is now {area} for 1a and {3 * area} for 1b" in files.pop(name).decode()
+    assert files == first and name in notices[0]
+    files, _ = exported(one.code, "json")
+    assert json.loads(files["keys/quiz.json"])["versions"][0]["questions"][0]["parts"][0]["key"] == str(area)
+    assert other.code not in files[f"keys/corrections-{one.code}.txt"].decode()
+    correct(quiz.code, undo=1, reason="Back", apply=True)
+    files, notices = exported(quiz.code, "json")
+    assert "None applies" in files[name].decode() and notices == []
 
 
 def test_points_by_hand_keep_their_share_when_a_question_is_reweighted(course):

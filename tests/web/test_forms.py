@@ -90,3 +90,16 @@ def test_junk_in_any_form_is_refused_in_words(server, make_quiz, junk):
         reply = finish(server, server.http.post(path, data=dict.fromkeys(FIELDS.split(), junk) | {"format": "none"}))
         assert reply.status_code < 500, path
         assert not re.search(r"'quizgen \w| --\w\w|fault in quizgen", html.unescape(reply.text)), path
+
+
+def test_every_page_with_a_key_shows_its_corrections(server, make_quiz):
+    quiz = make_quiz()
+    asked = {"action": "void", "question": "1", "reason": "It was smudged"}
+    assert server.http.post(f"/quizzes/{quiz.code}/corrections", data=asked).status_code == 303
+    for path in (f"/quizzes/{quiz.code}", f"/papers/{quiz.papers[1]}", f"/papers/{quiz.papers[1]}/responses"):
+        text = server.http.get(path).text
+        assert text.count("void, so it counts for nobody") == 1 and "6 marks as printed, 4 as corrected" in text
+    assert [each["out_of"] for each in server.api("GET", f"/quizzes/{quiz.code}")["corrected"]] == [4, 4, 4]
+    server.api("POST", f"/quizzes/{quiz.code}/responses", {"paper": quiz.papers[0], "answers": {"2": "To save."}})
+    server.http.post(f"/quizzes/{quiz.code}/corrections", data=asked | {"action": "points", "question": 2, "value": 3})
+    assert "worth 3 marks" in server.http.get(f"/quizzes/{quiz.code}/written").text

@@ -10,10 +10,12 @@ from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
 import quizgen
-from quizgen.export.formats.json import describe, encode
+from quizgen.export.formats.json import encode
 from quizgen.export.interface import check_format, format_names
+from quizgen.export.overview import key_data
 from quizgen.jobs.classes import repeated_id, typed_student
 from quizgen.jobs.outlines import outline
+from quizgen.jobs.records import load_with_log
 from quizgen.jobs.requests import checked_seed, from_blueprint
 from quizgen.questions.chance import Difficulty
 from quizgen.questions.posed import Style
@@ -94,6 +96,7 @@ class QuizDetail(BaseModel):
     code: str
     title: str
     versions: list[Version]
+    corrected: list[dict[str, Any]] = Field([], description="The papers that corrections apply to, if there are any.")
 
 
 def _students(roster: list[RosterEntry]) -> list[Student]:
@@ -167,8 +170,8 @@ def list_quizzes(service: Served, limit: Annotated[int, Query(ge=1, le=10_000)] 
 
 @router.get("/quizzes/{code}", response_model=QuizDetail)
 def get_quiz(service: Served, found: Found) -> Response:
-    """Every version with its givens and keys, as `--format json` writes it. With a paper's code, that version alone."""
-    return Response(encode(describe(quizgen.load(found.code, db=service.db))), media_type="application/json")
+    """Every version with its givens and keys, as `key --json` prints it. With a paper's code, that version alone."""
+    return Response(encode(key_data(*load_with_log(found.code, service.db))), media_type="application/json")
 
 
 @router.get(
