@@ -35,7 +35,7 @@ def expected(request):
 def test_it_gives_the_same_questions_and_keys(expected):
     assert [each.code for each in quizgen.list_quizzes()] == expected["codes"]
     for code, then in expected["keys"].items():
-        (path,) = quizgen.export_quiz(code, "json").files
+        path = file_named(quizgen.export_quiz(code, "json"), "quiz.json")
         assert holds(json.loads(path.read_text(encoding="utf-8")), then)
 
 

@@ -7,7 +7,7 @@ import signal
 import pytest
 
 import quizgen
-from benchmarks.service import Server
+from benchmarks.server import Server
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs POSIX")
