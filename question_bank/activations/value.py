@@ -56,7 +56,7 @@ def value(given: Inputs, step: Step) -> Question:
         ],
         solution=[f"${working(f, unit, places(f))}$" for unit in units],
         answers={"values": [unit.value for unit in units]},
-        lookups=lookups(f, units),
+        lookups=lambda: lookups(f, units),
         room=4 if f.piecewise_linear else 7,
         flaws={
             "The printed Φ leads to another last digit.": any(

@@ -154,7 +154,7 @@ def gaussian(given: Pixel, step: Step) -> Question:
             "The decision is too close.": min(scores) > 0.9 * max(scores),
             "A likelihood is too small to write comfortably.": min(likelihoods) < SMALLEST,
         },
-        lookups=lookups(found),
+        lookups=lambda: lookups(found),
         room=7,
     )
 

@@ -124,5 +124,5 @@ def classify(given: Neighbourhood) -> Question:
             f"With $K = {k}$, the vote is taken among {listed(names(result.nearest))}. {verdict(result)}",
             *picture(points, labels, query, result.nearest),
         ],
-        lookups=root_lookups(totals, distances),
+        lookups=lambda: root_lookups(totals, distances),
     )

@@ -149,5 +149,5 @@ def images(given: Gallery) -> Question:
             else f"The nearest image is {called[result.nearest[0]]}, so the prediction is **{result.label}**.",
         ],
         flaws={"Two images are equally near, or one is the query.": len({0, *totals}) <= len(totals)},
-        lookups=root_lookups(totals, distances),
+        lookups=lambda: root_lookups(totals, distances),
     )

@@ -85,5 +85,5 @@ def forward_pass(given: Network, step: Step) -> Question:
             "nets": [seen.nets for seen in passed],
             "outputs": [seen.outputs for seen in passed],
         },
-        lookups=forward_lookups(layers, passed),
+        lookups=lambda: forward_lookups(layers, passed),
     )

@@ -72,5 +72,5 @@ def output(given: Neuron, step: Step) -> Question:
             rf"The net input is $n = \sum_j w_j x_j + b = {weighted_sum(w, x, b)} = {num(net)}$.",
             f"The output is ${working(f, unit, places(f))}$.",
         ],
-        lookups=lookups(f, [unit]),
+        lookups=lambda: lookups(f, [unit]),
     )

@@ -118,5 +118,5 @@ def batch_loss(given: Batch, step: Step) -> Question:
             rf"The mean is $({terms(each, 4)}) / {len(each)} \approx {num(average, PLACES)}$.",
         ],
         flaws={"Two samples have the same loss.": len({num(loss, PLACES) for loss in each}) < len(each)},
-        lookups=loss_lookups(*results) if results else log_lookups(*(cell for row in rows for cell in row)),
+        lookups=lambda: loss_lookups(*results) if results else log_lookups(*(cell for row in rows for cell in row)),
     )

@@ -71,5 +71,5 @@ def loss(given: Scored, step: Step) -> Question:
             rf"= \ln {num(result.total, 4)} - {factor(result.exponents[true])} \approx {num(value, PLACES)}$.",
         ],
         must_catch=[BASE_TEN],
-        lookups=loss_lookups(result),
+        lookups=lambda: loss_lookups(result),
     )

@@ -97,6 +97,6 @@ def fit(given: TrainingSet, step: Step) -> Question:
         ],
         solution=[*fit_working(points, labels, called, result), width_working(plane), *solved],
         answers={"support_vectors": [points[index] for index in support]},
-        lookups=root_lookups(plane),
+        lookups=lambda: root_lookups(plane),
         flaws={"The bias is 0.": plane.b == 0},
     )

@@ -117,6 +117,6 @@ def kernels(given: Pair) -> Question:
             rf"$\exp(-{scaled}) = \exp(-{num(gamma * square)}) {equals(similarity, 3)}$. "
             "It is 1 for equal points, and falls towards 0 as they move apart.",
         ],
-        lookups=exp_lookups([gamma * square, gamma * (square + (1 if inner % 2 else -1))]),
+        lookups=lambda: exp_lookups([gamma * square, gamma * (square + (1 if inner % 2 else -1))]),
         flaws={"The RBF kernel is almost 0.": similarity < 0.03, "The polynomial kernel is trivial.": abs(power) <= 1},
     )

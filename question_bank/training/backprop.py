@@ -126,7 +126,7 @@ def backprop(given: Example, step: Step) -> Question:
             "updated_weights": [blame.updated.weights for blame in blames],
             "updated_biases": [blame.updated.bias for blame in blames],
         },
-        lookups=forward_lookups(layers, passed),
+        lookups=lambda: forward_lookups(layers, passed),
         must_catch=[NO_SLOPE] * (len(layers) > 1),
         flaws={
             "No weight of the first layer changes.": not any(blames[0].deltas),

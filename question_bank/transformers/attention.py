@@ -118,7 +118,9 @@ def attention(given: Head, step: Step) -> Question:
             "Two keys are the same.": any(given.K.count(row) > 1 for row in given.K),
             "Two queries get the same weights.": len({vec(row, 2) for row in result.weights}) < queries,
         },
-        lookups=power_lookups(TABLE, *result.rows) | ({rf"\sqrt{{{length}}}": result.divisor} if irrational else {}),
+        lookups=lambda: (
+            power_lookups(TABLE, *result.rows) | ({rf"\sqrt{{{length}}}": result.divisor} if irrational else {})
+        ),
         room=3 + 2 * min(queries, 3),
     )
 

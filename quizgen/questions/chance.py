@@ -62,7 +62,7 @@ class Chance:
 
     def vector(self, length: int, low: Real, high: Real, step: Real = 1) -> list[Fraction]:
         first, size, below, steps = _ladder(low, high, step)
-        return [Fraction(first + size * self.integer(0, steps), below) for _ in range(length)]
+        return [_fraction(first + size * self.integer(0, steps), below) for _ in range(length)]
 
     def matrix(self, rows: int, columns: int, low: Real, high: Real, step: Real = 1) -> list[list[Fraction]]:
         cells = self.vector(rows * columns, low, high, step)
@@ -73,6 +73,9 @@ class Chance:
         units = int(1 / exact(step))
         cuts = [0, *sorted(self.sample(range(1, units), length - 1)), units]
         return [Fraction(cuts[index + 1] - cuts[index], units) for index in range(length)]
+
+
+_fraction = lru_cache(maxsize=4096)(Fraction)
 
 
 @lru_cache(maxsize=1024)

@@ -77,7 +77,7 @@ class Precision:
         """An intermediate result as a student who rounds to this precision writes it."""
         if isinstance(value, int):
             return value
-        return float(self.round(value)) if isinstance(value, float) else Fraction(self.round(value))
+        return float(self.round(value)) if isinstance(value, float) else exact(self.round(value))
 
     def __str__(self) -> str:
         noun = "significant figure" if self.significant else "decimal place"

@@ -146,6 +146,7 @@ class Question:
         must_catch: Diagnoses that the question is about. A draw is rejected when one of them gives the key.
         flaws: Reasons to reject a draw, each with whether it holds. `solve` ignores them.
         lookups: The values of exp, log and roots that it needs, by their LaTeX. Printed when calculators are not allowed.
+            A function that gives them is called only then.
         room: Lines of space for working; by default, enough for its parts.
     """
 
@@ -158,7 +159,7 @@ class Question:
         answers: Mapping[str, object] | None = None,
         must_catch: Sequence[str] = (),
         flaws: Mapping[str, object] | None = None,
-        lookups: Mapping[str, Real] | None = None,
+        lookups: Mapping[str, Real] | Callable[[], Mapping[str, Real]] | None = None,
         room: int | None = None,
     ) -> None:
         self.body = body
@@ -168,5 +169,9 @@ class Question:
         self.answers = {part.name: part.value for part in parts} | dict(answers or {})
         self.must_catch = must_catch
         self.flaws = flaws or {}
-        self.lookups = lookups or {}
+        self._lookups = lookups or {}
         self.room = room
+
+    @property
+    def lookups(self) -> Mapping[str, Real]:
+        return self._lookups() if callable(self._lookups) else self._lookups

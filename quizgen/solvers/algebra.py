@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from math import isqrt, sqrt
+from math import isqrt, lcm, sqrt
 from operator import mul
 from typing import TypeVar, cast
 
@@ -49,9 +49,14 @@ def dot(left: Sequence[N], right: Sequence[N]) -> N:
             f"A dot product needs two vectors of the same length, at least 1, but these have {len(left)} and "
             f"{len(right)} entries."
         )
-    products = map(mul, left, right)
-    total: N = sum(products, next(products))  # starting from 0 would cost a sum of fractions
-    return total
+    if type(left[0]) is not Fraction or float in map(type, (*left, *right)):
+        return cast(N, sum(map(mul, left, right)))
+    top, bottom = 0, 1  # in whole numbers, since a Fraction reduces itself after every product and sum
+    for a, b in zip(left, right):
+        (p, q), (r, s) = a.as_integer_ratio(), b.as_integer_ratio()
+        common = lcm(bottom, q * s)
+        top, bottom = top * (common // bottom) + p * r * (common // (q * s)), common
+    return Fraction(top, bottom)
 
 
 def matvec(rows: Sequence[Sequence[N]], vector: Sequence[N]) -> list[N]:
