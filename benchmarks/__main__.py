@@ -29,7 +29,7 @@ def parse_options() -> argparse.Namespace:
     add("--repeats", type=int, default=3, metavar="N", help="runs to take the median of (default: 3)")
     add("--patience", type=float, default=2, metavar="SECONDS", help="repeat no job past this total (default: 2)")
     add("--quick", action="store_true", help="see that it all works: the usual sizes only, with no repeats")
-    add("--long", action="store_true", help="also print 3,000 papers")
+    add("--long", action="store_true", help="also print and mark 3,000 papers")
     add("--peer-python", default="python3.12", metavar="PYTHON", help="a Python 3.12, for QuizGenerator")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):

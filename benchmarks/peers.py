@@ -8,12 +8,14 @@ from pathlib import Path
 from benchmarks.features import Job
 from benchmarks.outputs import OUT, bank_questions
 
-QUIZGENERATOR_TYPES = [
+QUICK_TYPES = [
     *(f"Vector{name}" for name in ("Addition", "ScalarMultiplication", "DotProduct", "Magnitude")),
     *(f"Matrix{name}" for name in ("Addition", "ScalarMultiplication", "Multiplication")),
     *(f"LossQuestion_{name}" for name in ("Linear", "Logistic", "MulticlassLogistic")),
 ]
 """Its quick, figure-free types."""
+WITH_FIGURES = [*QUICK_TYPES[:7], "ForwardPassQuestion", "BackpropGradientQuestion", "EndToEndTrainingQuestion"]
+"""Three of the ten have a figure."""
 
 
 def install(python312: str) -> None:
@@ -26,10 +28,10 @@ def install(python312: str) -> None:
             print(f"{name} could not be installed with {python}, so its rows are empty.", file=sys.stderr)
 
 
-def quizgenerator(variants: int) -> Job:
-    entries = "".join(f"  - name: {name}\n    class: {name}\n    points: 1\n" for name in QUIZGENERATOR_TYPES)
+def quizgenerator(types: list[str], variants: int) -> Job:
+    entries = "".join(f"  - name: {name}\n    class: {name}\n    points: 1\n" for name in types)
     Path("bank.yaml").write_text(f"name: Bank\nquestion_order: yaml\nquestions:\n{entries}")
-    each, seed = variants // len(QUIZGENERATOR_TYPES), random.randrange(10**6)
+    each, seed = variants // len(types), random.randrange(10**6)
     return _job(
         "QuizGenerator/bin/quizgen", f"generate --yaml bank.yaml --seed {seed} --qti-variations {each}", variants
     )

@@ -39,25 +39,32 @@ def add_variants(variants: int) -> Job:
     )
 
 
-PEERS = {
-    "QuizGenerator": Feature("QuizGenerator, {} variants", peers.quizgenerator, tenfold(1_000)),
-    "text2qti": Feature("text2qti, converting {} finished questions", peers.text2qti, tenfold(1_000)),
-}
-TARGETS = dict.fromkeys(tenfold(1_000), "0.5× QuizGenerator's time, 250 MB")
+QUICK = Feature("QuizGenerator, {} variants", partial(peers.quizgenerator, peers.QUICK_TYPES), tenfold(1_000))
+HEAVY = Feature(
+    "QuizGenerator, {} variants, with figures", partial(peers.quizgenerator, peers.WITH_FIGURES), tenfold(100)
+)
+TEXT2QTI = Feature("text2qti, converting {} finished questions", peers.text2qti, tenfold(1_000))
 
 
-def banks(name: str, mix: Callable[[], list[str]], format: str, usual: int) -> Feature:
-    job, targets = partial(bank, mix, format), TARGETS if usual in TARGETS else {}
-    return Feature(f"{{}} variants of {name}, {format}", job, tenfold(usual), targets, against=PEERS)
+def banks(name: str, mix: Callable[[], list[str]], format: str, peer: Feature = QUICK) -> Feature:
+    targets = dict.fromkeys(peer.sizes, "0.5× QuizGenerator's time, 250 MB")
+    against = {"QuizGenerator": peer} | ({"text2qti": TEXT2QTI} if peer is QUICK else {})
+    return Feature(f"{{}} variants of {name}, {format}", partial(bank, mix, format), peer.sizes, targets, against)
 
 
 FEATURES = [
-    *PEERS.values(),
-    banks("sizes and counts", lambda: mixes.SIZES, "canvas", 1_000),
-    banks("sizes and counts", lambda: mixes.SIZES, "moodle", 1_000),
-    banks("vectors and losses", lambda: mixes.ARITHMETIC, "canvas", 1_000),
-    banks("a mix with figures", lambda: mixes.FIGURES, "canvas", 100),
-    banks("the drawn bank", mixes.bank, "canvas", 100),
-    *(banks("sizes and counts", lambda: mixes.SIZES, format, 100) for format in ("qti21", "blackboard", "brightspace")),
+    QUICK,
+    TEXT2QTI,
+    *(banks("sizes and counts", lambda: mixes.SIZES, format) for format in ("canvas", "moodle")),
+    *(banks("vectors and losses", lambda: mixes.ARITHMETIC, format) for format in ("canvas", "moodle")),
+    HEAVY,
+    banks("a mix with figures", lambda: mixes.FIGURES, "canvas", HEAVY),
+    banks("the drawn bank", mixes.bank, "canvas", HEAVY),
+    *(
+        Feature(
+            f"{{}} variants of sizes and counts, {format}", partial(bank, lambda: mixes.SIZES, format), tenfold(100)
+        )
+        for format in ("qti21", "blackboard", "brightspace")
+    ),
     Feature("`add` {} variants to a bank", add_variants, tenfold(100)),
 ]

@@ -104,7 +104,7 @@ def gradebook(students: int) -> Job:
 
 FEATURES = [
     Feature("`responses` for {} papers", responses, tenfold(30)),
-    Feature("`mark` {} papers", mark, tenfold(30), targets={300: "2 s"}),
+    Feature("`mark` {} papers", mark, tenfold(30), targets={300: "2 s", 3_000: "11× the time for 300"}, long=3_000),
     Feature("Record one paper among {}", record, tenfold(30)),
     Feature("The marks of {} papers", marks, tenfold(30)),
     Feature("`correct` a question on {} papers", correct, tenfold(30)),

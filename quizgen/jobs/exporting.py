@@ -20,8 +20,6 @@ from quizgen.questions.errors import QuizgenError
 from quizgen.quizzes.banks import is_varied
 from quizgen.quizzes.quiz import Paper, Quiz
 
-_PRINTED = ("pdf", "html")
-
 
 class Options(TypedDict, total=False):
     """The keyword arguments that `make`, `add`, `redraw`, `bank`, `add_variants` and `export_quiz` all take."""
@@ -78,7 +76,7 @@ class Job:
 
     def prepare(self, quiz: Quiz) -> None:
         """Refuse a format that does not suit the quiz, or a folder that cannot be written. It comes before storing."""
-        if is_varied(quiz) and set(_PRINTED) & set(self.formats):
+        if is_varied(quiz) and {"pdf", "html"} & set(self.formats):
             raise QuizgenError(
                 "A bank of topics or templates has versions that differ in work, so it is not printed as papers. "
                 "Choose an LMS format or json, or print with 'quizgen make'."
@@ -97,7 +95,7 @@ class Job:
         """The quiz is already stored, so whatever stops this, `export` can finish the same papers.
 
         The files of the papers that were `replaced` are taken away. A quiz that lacks its `founders` needs them for PDF.
-        `quiz` is as it was first printed, and `log` has its corrections.
+        `log` has the corrections. A key that one of them recomputed is written in place of the wrong one.
         """
         current = with_keys_in_force(quiz, log)
         if not self.formats:
@@ -107,7 +105,7 @@ class Job:
         try:
             output = self._output or Output(default_folder(quiz))
             output.remove_papers(replaced)
-            files = list(map(output.write, self._files(quiz, current, founders, log)))
+            files = list(map(output.write, self._files(current, founders, log)))
         except QuizgenError as error:
             raise type(error)(f"{error}\n{again}") from None
         except OSError as error:
@@ -117,16 +115,13 @@ class Job:
             raise
         return Made(current, output.folder, files, self.run.notices + output.notices)
 
-    def _files(self, quiz: Quiz, current: Quiz, founders: Sequence[Paper], log: Sequence[Correction]) -> Iterator[File]:
-        """A reprint never differs, but what a program marks from has the `current` keys.
-
-        PDF comes last, so that without Pango the other formats are still written.
-        """
+    def _files(self, quiz: Quiz, founders: Sequence[Paper], log: Sequence[Correction]) -> Iterator[File]:
+        """PDF comes last, so that without Pango the other formats are still written."""
         if log:  # even if all are undone, since the folder may hold an earlier list
-            yield self._corrections(current, log)
+            yield self._corrections(quiz, log)
         for name in self.formats:
             if name != "pdf":
-                yield from find_format(name)(quiz if name in _PRINTED else current, self.run)
+                yield from find_format(name)(quiz, self.run)
         if "pdf" in self.formats:
             by_version = {paper.version: paper for paper in (*founders, *quiz.papers)}
             yield from find_format("pdf")(replace(quiz, papers=tuple(by_version.values())), self.run)
@@ -137,7 +132,5 @@ class Job:
 
         path = f"keys/corrections-{quiz.code if self.run.whole_class else quiz.papers[0].code}.txt"
         if any(errata(paper, log) for paper in quiz.papers):
-            self.run.notices.append(
-                f"This quiz has corrections, which printed keys do not show. Give markers {path} with them."
-            )
+            self.run.notices.append(f"This quiz has corrections. Give markers {path} with the keys.")
         return File(path, corrections_text(quiz, log).encode())

@@ -158,7 +158,7 @@ def test_a_key_shows_the_corrections_that_apply_to_its_paper(course, cli):
     assert corrected["out_of"] == 5 and [each["number"] for each in corrected["corrections"]] == [1, 3]
 
 
-def test_an_export_reprints_the_first_keys_and_writes_the_corrections_beside_them(course):
+def test_an_export_has_the_same_papers_the_recomputed_keys_and_a_list_of_corrections(course):
     def exported(code, formats):
         made = quizgen.export_quiz(code, formats, out="out")
         return {f"{path.parent.name}/{path.name}": path.read_bytes() for path in made.files}, made.notices
@@ -170,7 +170,8 @@ def test_an_export_reprints_the_first_keys_and_writes_the_corrections_beside_the
     correct(quiz.code, 1, rekey=True, reason="Off by one", apply=True, templates=course.templates(revision=2))
     files, notices = exported(quiz.code, ["pdf", "html"])
     assert f"the key is now {area} for 1a and {3 * area} for 1b" in files.pop(name).decode()
-    assert files == first and name in notices[0]
+    assert all((files[path] == first[path]) == path.startswith("papers/") for path in first) and name in notices[0]
+    assert f"<b>1a:\u00a0</b>{area}\u2002" in files[f"keys/class-key-{quiz.code}.html"].decode()
     files, _ = exported(one.code, "json")
     assert json.loads(files["keys/quiz.json"])["versions"][0]["questions"][0]["parts"][0]["key"] == str(area)
     assert other.code not in files[f"keys/corrections-{one.code}.txt"].decode()
