@@ -63,7 +63,9 @@ def test_one_semester():
     Path("midterm.toml").write_text(MIDTERM)
     students = [[f"Number{n}, Student", 900 + n, f"{n:05}", f"u{n}", "A"] for n in range(120)]
     write_csv("class.csv", [["Student", "ID", "SIS User ID", "SIS Login ID", "Section"], *students])
-    midterm = quizgen("make", "--blueprint", "midterm.toml", "--roster", "class.csv", "--large-print", "00007")
+    midterm = quizgen(
+        "make", "--blueprint", "midterm.toml", "--roster", "class.csv", "--large-print", "00007", "--seed", 1
+    )
     code = midterm["code"]
     late = quizgen("add", code, "--student", "Ada Okafor", "--id", "01500")
     assert "Ada Okafor" in page_texts(file_of(late, "paper-121"))[0]

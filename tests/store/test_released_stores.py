@@ -12,6 +12,7 @@ import pytest
 
 import quizgen
 from quizgen.jobs.practice import list_practice
+from quizgen.jobs.sitting import sitting
 from tests.pdfs import file_named, text_of
 
 RELEASES = sorted((Path(__file__).parent / "released").iterdir())
@@ -50,3 +51,11 @@ def test_it_keeps_its_marks_corrections_and_practice_links(expected):
     assert {paper.code: str(paper.score) for paper in quizgen.marks(expected["exam"]).papers} == expected["scores"]
     assert [each.reason for each in quizgen.corrections(expected["exam"])] == ["The figure was faint"]
     assert [each.title for each in list_practice()] == ["Week 1"]
+
+
+def test_it_keeps_a_students_link_and_saved_answers(expected):
+    opened = sitting(expected["online"]["token"])
+    assert (
+        opened.state == "open"
+        and {label: list(boxes) for label, boxes in opened.answers.items()} == expected["online"]["answers"]
+    )
