@@ -27,14 +27,13 @@ from quizgen.quizzes.quiz import Paper, Quiz, Slot, Student
 class Stored:
     """A quiz with the keys in force, the fingerprints that it has `used` and `avoided`, and its `replaced` papers' codes.
 
-    `printed` has its papers with their first keys, and `log` its corrections.
+    `log` has its corrections.
     """
 
     quiz: Quiz
     used: set[str]
     avoided: set[str]
     replaced: list[str]
-    printed: tuple[Paper, ...]
     log: list[Correction]
 
     def dealer(self, known: Catalogue, seed: str) -> Dealer:
@@ -81,7 +80,6 @@ def amend(code: str, job: Job, change: Callable[[Stored], Quiz], *, redrawing: b
                 quizzes.used_fingerprints(connection, [code]),
                 quizzes.used_fingerprints(connection, quiz.avoids, missing_ok=True),
                 quizzes.replaced_codes(connection, code),
-                printed.papers,
                 log,
             )
         from_quiz(quiz, job.catalogue)  # loads the course's own templates
@@ -131,7 +129,7 @@ def add(
     job.run.notices += repeats(quiz.slots, quiz.papers)
     if "pdf" in job.formats and quiz.founders > 1:
         job.run.notices.append("The file of all papers is as it was, so print the new ones from their own files.")
-    return job.write(replace(quiz, papers=before.printed + quiz.papers[len(before.printed) :]), log=before.log)
+    return job.write(quiz, log=before.log)
 
 
 def _not_a_bank(quiz: Quiz) -> Quiz:

@@ -39,6 +39,9 @@ def run(
     # Uvicorn raises the signal again once it has stopped. By default that would end the process with the store open.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     with _listen(host, port) as listener:
+        # asyncio sets this only on sockets of its own making. Without it, a reply's body waits 40 ms behind its headers.
+        # A connection inherits it on arrival, so it is set before anybody is told the address.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         address, port = listener.getsockname()[:2]
         public = url.rstrip("/").lower() if url else None
         settings = Settings(secret or secrets.token_hex(24), host, public, db, tuple(templates), workers)
@@ -70,8 +73,6 @@ def _listen(host: str, port: int) -> socket.socket:
 
 
 def _serve(service: Service, listener: socket.socket) -> None:
-    # asyncio sets this only on sockets of its own making. Without it, a reply's body waits 40 ms behind its headers.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     # There is no access log, since a student's link is a secret too.
     config = uvicorn.Config(
         create_app(service),

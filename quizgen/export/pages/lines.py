@@ -14,6 +14,7 @@ Face = Literal["serif", "sans", "bold", "italic"]
 """The bold and the italic are sans-serif."""
 
 _SHAPED_AT = 14
+_LEFT_TO_RIGHT = re.compile("[ -\u052f\u2000-\u200a\u202f\u2190-\u22ff]*")
 # As page.css has them.
 _SCRIPT, _TUCKED = 0.72, 0.42
 _SHIFTS = {"sub": 0.28, "sup": -0.52, "sup class=tucked": -0.52}
@@ -60,10 +61,15 @@ def text_line(html: str, face: Face = "serif") -> TextLine:
         elif tag:
             raise NotPlain
         else:
-            run = _run(unescape(text), face)
-            runs.append((run, size, width, down))
-            width += size * run.width
+            for run in (_run(word, face) for word in _words(unescape(text))):
+                runs.append((run, size, width, down))
+                width += size * run.width
     return TextLine(runs, width)
+
+
+def _words(text: str) -> list[str]:
+    """Words recur far more than lines do. Text that may run from right to left has to be shaped whole."""
+    return re.split(r"(?<=\s)(?=\S)", text) if _LEFT_TO_RIGHT.fullmatch(text) else [text]
 
 
 def baseline(line_height: float, face: Face = "serif") -> float:
