@@ -43,7 +43,7 @@ def composed(sheet: Sheet, galley: Galley, pages: Sequence[Sequence[Place]]) -> 
     for places, (page, number) in zip(pages, _empty_pages(sized_html(empty)), strict=True):
         painted.append(copy(page))
         painted[-1].paint = partial(paint, places, number)
-    return write(galley.document.copy(painted), finisher=lambda _, pdf: add_tags(pdf, tags))
+    return write(galley.document.copy(painted), finish=partial(add_tags, pages=tags))
 
 
 @lru_cache(maxsize=4)

@@ -9,6 +9,8 @@ from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
+from pydyf import Stream
+
 _fonts: dict[int, Any] = {}
 """Every font met so far, by WeasyPrint's key. Reading one takes longer than drawing a paragraph."""
 
@@ -33,7 +35,7 @@ class Recording:
 
 def recorder(page: Any, marks: dict[Any, Any] | None) -> Any:
     """A stream to draw on in place of a `page`'s. It notes in `marks` what it numbers for the tags."""
-    stream = page.clone(fonts={key: _unused(font) for key, font in _fonts.items()}, tags=marks, compress=False)
+    stream = page.clone(fonts={key: _unused(font) for key, font in _fonts.items()}, tags=marks)
     stream._ctm_stack = [page.ctm]
     return stream
 
@@ -41,9 +43,13 @@ def recorder(page: Any, marks: dict[Any, Any] | None) -> Any:
 def recorded(stream: Any) -> Recording:
     # A colour font draws through a pointer that only lasts as long as Pango keeps that font.
     _fonts.update({key: font for key, font in stream._fonts.items() if not (font.png or font.colr)})
-    operators = stream.data.removesuffix(b"\nendstream").partition(b"stream\n")[2]
     # Sorted, so that a PDF's bytes do not depend on the order in which this process met the fonts.
-    return Recording(operators, {key: font for key, font in sorted(stream._fonts.items()) if font.to_unicode})
+    return Recording(content_of(stream), {key: font for key, font in sorted(stream._fonts.items()) if font.to_unicode})
+
+
+def content_of(stream: Stream) -> bytes:
+    """A stream's bytes before compression."""
+    return bytes(Stream(stream.stream).data.removesuffix(b"\nendstream").partition(b"stream\n")[2])
 
 
 def _unused(font: Any) -> Any:

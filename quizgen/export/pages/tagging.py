@@ -39,7 +39,10 @@ def add_tags(pdf: PDF, pages: Sequence[Iterable[tuple[list[Tag | int], int]]]) -
     for number, (reference, pieces) in enumerate(zip(pdf.page_references, pages)):
         page, owners = pdf.objects[int(reference.split()[0])], dict[int, bytes]()
         page |= {"StructParents": number, "Tabs": "/S"}
-        document["K"] += [element(Tag("Div", tags), document, page, first, owners) for tags, first in pieces if tags]
+        for tags, first in pieces:
+            whole = [each for each in tags if isinstance(each, Tag)]
+            for tag in whole if len(whole) == len(tags) else [Tag("Div", tags)]:
+                document["K"].append(element(tag, document, page, first, owners))
         parents["Nums"] += [number, Array(owners[mark] for mark in range(len(owners)))]
     pdf.catalog |= {
         "StructTreeRoot": root.reference,
