@@ -1,6 +1,6 @@
 """Matrices and tables on paper, as pictures whose cells are real text.
 
-WeasyPrint takes ten times as long over a table. Each cell here is one line, so its place follows from the columns' widths.
+WeasyPrint takes several times as long over a table. Each cell here is one line, so the columns' widths place it.
 """
 
 import re

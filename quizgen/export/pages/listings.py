@@ -1,6 +1,6 @@
 """A paper's entry in a class's lists, as one picture whose words are real text. Lengths are in em.
 
-A class of 300 has thousands of these, and WeasyPrint takes three times as long over each as a paragraph.
+A class of 300 has thousands of these, and WeasyPrint takes nearly twice as long over each as a paragraph.
 """
 
 from collections.abc import Mapping
