@@ -93,14 +93,10 @@ def load(connection: Connection, code: str, *, whole: bool = False, replaced: bo
         quizzes.select_papers().add_columns(shown.label("shown")).where(wanted).order_by(papers.c.version, papers.c.id)
     )
     rows = {row.code: row for row in connection.execute(query)}
-    covers = {row.code: _cover(row) for row in rows.values()}
+    covers = {row.code: quizzes.cover_from(row) for row in rows.values()}
     current = tuple(covers[row.code] for row in rows.values() if row.shown)
     quiz = replace(quizzes.load(connection, current[0].code), papers=current)
     return Book(quiz, covers, _PackedPapers(rows), found, load_log(connection, code))
-
-
-def _cover(row: Row[Any]) -> Paper:
-    return Paper(row.code, row.version, (), row.student and json.decode(row.student, type=Student), row.replaced_by)
 
 
 def packed(script: Script) -> str:

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection
 
-from msgspec import json
 from sqlalchemy import Connection, select
 
-from quizgen.quizzes.quiz import Paper, Student
+from quizgen.quizzes.quiz import Paper
 from quizgen.store import online
+from quizgen.store.quizzes import cover_from
 from quizgen.store.tables import SAME_PLACE, papers, quizzes, scripts, students
 
 _MOST_ASKED = 10_000
@@ -20,12 +20,11 @@ def holds(connection: Connection, code: str) -> bool:
 
 def class_list(connection: Connection, quiz_id: int) -> list[Paper]:
     """The current papers, with no items."""
-    query = select(papers.c.code, papers.c.version, students.c.student).outerjoin_from(papers, students, SAME_PLACE)
+    query = select(papers.c.code, papers.c.version, papers.c.replaced_by, students.c.student).outerjoin_from(
+        papers, students, SAME_PLACE
+    )
     current = query.where(papers.c.quiz_id == quiz_id, papers.c.replaced_by.is_(None)).order_by(papers.c.version)
-    return [
-        Paper(code, version, (), student and json.decode(student, type=Student))
-        for code, version, student in connection.execute(current)
-    ]
+    return list(map(cover_from, connection.execute(current)))
 
 
 def is_sat(connection: Connection, quiz_id: int) -> bool:

@@ -154,9 +154,13 @@ def select_papers() -> Select[Any]:
     return select(papers, students.c.student).outerjoin_from(papers, students, SAME_PLACE)
 
 
+def cover_from(row: Row[Any]) -> Paper:
+    """A paper without its questions."""
+    return Paper(row.code, row.version, (), row.student and json.decode(row.student, type=Student), row.replaced_by)
+
+
 def paper_from(row: Row[Any]) -> Paper:
-    items = json.decode(zlib.decompress(row.questions), type=tuple[Item, ...])
-    return Paper(row.code, row.version, items, row.student and json.decode(row.student, type=Student), row.replaced_by)
+    return replace(cover_from(row), items=json.decode(zlib.decompress(row.questions), type=tuple[Item, ...]))
 
 
 def replaced_codes(connection: Connection, code: str) -> list[str]:

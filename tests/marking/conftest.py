@@ -108,3 +108,7 @@ class Course:
 @pytest.fixture(scope="session")
 def course(tmp_path_factory):
     return Course(tmp_path_factory.mktemp("course"))
+
+
+def side(paper):
+    return paper.items[0].variant.givens["side"]

@@ -6,8 +6,6 @@ from quizgen.export.pages.content import Medium
 from quizgen.questions.posed import NumericPart, Part, SequencePart, WrittenPart
 
 _MOST_IN_A_ROW = 8
-_WIDEST_GRID = {False: 40, True: 21}
-"""In em, in ordinary and in large print."""
 
 
 def answer_boxes(parts: Sequence[tuple[str, Part]], medium: Medium, word: str) -> list[str]:
@@ -65,5 +63,5 @@ def _grid(part: NumericPart, medium: Medium) -> str:
         roomy = bool(part.precision) and part.columns <= 6
         return f"<table class='grid{' roomy' * roomy}'>{rows}</table>"
     # Labels may differ between versions, and must not move the boxes.
-    width = min((5.2 if part.column_labels else 4) * across + 5 * bool(corner), _WIDEST_GRID[medium.large])
+    width = min((5.2 if part.column_labels else 4) * across + 5 * bool(corner), medium.width)
     return f"<table class='grid labelled' style='width:{width:.1f}em'>{rows}</table>"

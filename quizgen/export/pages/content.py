@@ -56,6 +56,8 @@ class Medium:
     """A screen, which has MathML. `print_medium.PRINT` overrides what paper needs done another way."""
 
     large: bool = False
+    width: float = 40
+    """The most that a table or a grid of boxes may take across, in em."""
 
     def maths(self, latex: str, display: bool = False) -> str:
         return mathml(latex, display)

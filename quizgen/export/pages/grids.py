@@ -23,7 +23,6 @@ _PADDINGS = {"matrix": 0.45, "pixels": 0.375, "table": 0.65}
 _THICK, _THIN = 0.067, 0.038
 _AROUND_TABLE, _BELOW_HEAD = _THICK + 0.06, _THIN + 0.08
 _CAPTION_SIZE, _CAPTION_HEIGHT = 0.9, 1.35
-_WIDEST = 40
 
 
 class Grid(Struct, frozen=True, array_like=True):
@@ -38,13 +37,13 @@ class Grid(Struct, frozen=True, array_like=True):
     shaded: Sequence[tuple[int, int]] = ()
 
 
-def grid_html(grid: Grid) -> str | None:
+def grid_html(grid: Grid, widest: float) -> str | None:
     """None for one that WeasyPrint must lay out, because some of its text is not plain or has to wrap."""
     try:
         picture = GridPicture(grid)
     except NotPlain:
         return None
-    if picture.width > _WIDEST and (grid.look == "table" or grid.caption):
+    if picture.width > widest and (grid.look == "table" or grid.caption):
         return None
     rows = "; ".join(", ".join(row) for row in grid.cells)
     alt = unescape(re.sub("<[^>]+>", "", f"{grid.caption}: " * bool(grid.caption) + grid.name + rows))

@@ -19,7 +19,6 @@ from quizgen.questions.blocks import Figure, Matrix, Table
 
 _EM = 20
 _SHORT_FORMULA = 16
-_LARGE_PRINT_WIDTH = 21
 _OVER = {"^": "\u0302", "~": "\u0303"}
 
 
@@ -112,7 +111,7 @@ class _Print(Medium):
         return f"<span class=display>{_typeset(latex)}</span>" if display else _typeset(latex)
 
     def cells(self, matrix: Matrix) -> str:
-        return grid_html(_matrix_grid(matrix)) or super().cells(matrix)
+        return grid_html(_matrix_grid(matrix), self.width) or super().cells(matrix)
 
 
 def _matrix_grid(matrix: Matrix, caption: str = "", name: str = "") -> Grid:
@@ -132,7 +131,7 @@ class _UsualPrint(_Print):
             grid = Grid("table", cells, caption, flush_left=wordy_columns(block), headed=bool(block.header))
         else:
             return super().member(block)
-        return grid_html(grid) or super().member(block)
+        return grid_html(grid, self.width) or super().member(block)
 
 
 class _LargePrint(_Print):
@@ -140,7 +139,7 @@ class _LargePrint(_Print):
         """Real tables, which wrap. One that is too wide even so is cut into pieces, each with the first column."""
         return " ".join(
             Medium.table(self, [[row[i] for i in piece] for row in rows], [flush_left[i] for i in piece], headed=headed)
-            for piece in _columns_within(_LARGE_PRINT_WIDTH, rows)
+            for piece in _columns_within(self.width, rows)
         )
 
 
@@ -163,4 +162,4 @@ def _width(html: str) -> float:
         return 3
 
 
-PRINT, LARGE_PRINT = _UsualPrint(), _LargePrint(large=True)
+PRINT, LARGE_PRINT = _UsualPrint(), _LargePrint(large=True, width=21)

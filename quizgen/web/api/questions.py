@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 import quizgen
 from quizgen.export.text import question_text, solution_text
 from quizgen.jobs.answering import mark_question
+from quizgen.marking.options import texts_of
 from quizgen.questions.chance import Difficulty
 from quizgen.questions.posed import ChoicePart, SequencePart, Variant, asked, key_text
 from quizgen.web.api.routing import Body, Line, api_router
@@ -107,9 +108,7 @@ def solve(service: Served, problem: Problem) -> Solved:
             name=part.name,
             kind=part.kind,
             prompt=asked(part),
-            options=list(
-                part.options if isinstance(part, ChoicePart) else part.items if isinstance(part, SequencePart) else ()
-            ),
+            options=list(texts_of(part)) if isinstance(part, ChoicePart | SequencePart) else [],
             key=key_text(part),
         )
         for part in variant.question.parts
