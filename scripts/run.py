@@ -79,7 +79,10 @@ def main(arguments: list[str]) -> int:
         commands = [["ruff", "check"], ["ruff", "format", "--check"], ["mypy"], ["lint-imports"]]
     else:
         return subprocess.call([TOOLS / "quizgen", *arguments])
-    return max(subprocess.call([TOOLS / tool, *options], cwd=ROOT) for tool, *options in commands)
+    failed = [[tool, *options] for tool, *options in commands if subprocess.call([TOOLS / tool, *options], cwd=ROOT)]
+    for command in failed:  # or a later tool's success would be the last word
+        print(f"FAILED: {' '.join(command)}", file=sys.stderr)
+    return int(bool(failed))
 
 
 if __name__ == "__main__":

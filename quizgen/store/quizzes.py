@@ -154,7 +154,7 @@ def select_papers() -> Select[Any]:
     return select(papers, students.c.student).outerjoin_from(papers, students, SAME_PLACE)
 
 
-def cover_from(row: Row[Any]) -> Paper:
+def cover_from(row: Row[*tuple[Any, ...]]) -> Paper:
     """A paper without its questions."""
     return Paper(row.code, row.version, (), row.student and json.decode(row.student, type=Student), row.replaced_by)
 
