@@ -35,9 +35,9 @@ class Visitor:
             time.sleep(_SECONDS_BETWEEN_POLLS)
         return self.get(page.url.path)
 
-    def make(self, **order: Any) -> None:
-        """Make a quiz, and download its PDFs."""
-        for file in self.api("POST", "/quizzes", json=order | {"formats": ["pdf"]}).json()["files"]:
+    def make(self, path: str = "/quizzes", format: str = "pdf", /, **order: Any) -> None:
+        """Make a quiz or a bank, and download its files."""
+        for file in self.api("POST", path, json=order | {"formats": [format]}).json()["files"]:
             self.download(file["url"], file["name"])
 
     def export(self, code: str, format: str = "pdf") -> None:

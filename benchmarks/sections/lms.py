@@ -7,30 +7,20 @@ import quizgen
 from benchmarks import mixes, peers
 from benchmarks.features import Feature, Job, tenfold
 from benchmarks.outputs import bank_questions
-from benchmarks.visitor import Visitor
 
 ENOUGH = 0.98
 """A template may run out of distinct variants a little early."""
-ENOUGH_OF_ONE_STRUCTURE = 0.5
-"""The web app's form makes a blueprint, whose questions keep one structure each and so run out sooner."""
 
 
 def bank(mix: Callable[[], list[str]], format: str, variants: int) -> Job:
     ids = mix()
     each = variants // len(ids)
 
-    def build_and_download(web: Visitor) -> str:
-        page = web.submit("/new", kind="bank", ask=ids, versions=each)
-        web.export(page.url.path.removeprefix("/quizzes/"), format)
-        return "by blueprint"
-
     return Job(
         command=f"quizgen bank --template {' --template '.join(ids)} --variants {each} --format {format} --out out",
         python=f"quizgen.bank(template={ids}, variants={each}, formats={format!r}, out='out', printer=printer)",
-        http=build_and_download,
-        done=lambda said: (
-            bank_questions() >= variants * (ENOUGH_OF_ONE_STRUCTURE if "by blueprint" in said else ENOUGH)
-        ),
+        http=lambda web: web.make("/banks", format, templates=ids, variants=each),
+        done=lambda _: bank_questions() >= ENOUGH * variants,
     )
 
 

@@ -13,6 +13,10 @@ Progress = Callable[[str, int, int], object]
 """Called with what is being done, how many are done, and of how many."""
 
 
+class UnsuitableFormat(QuizgenError):
+    """This format cannot hold this quiz, though another may."""
+
+
 def no_progress(task: str, done: int, total: int) -> None:
     pass
 

@@ -8,7 +8,7 @@ from typing import TypedDict
 
 from msgspec.structs import replace
 
-from quizgen.export.interface import File, Progress, Run, check_format, find_format, no_progress
+from quizgen.export.interface import File, Progress, Run, UnsuitableFormat, check_format, find_format, no_progress
 from quizgen.export.names import slug
 from quizgen.export.printer import Printer
 from quizgen.jobs.browsing import Templates, catalogue
@@ -77,7 +77,7 @@ class Job:
     def prepare(self, quiz: Quiz) -> None:
         """Refuse a format that does not suit the quiz, or a folder that cannot be written. It comes before storing."""
         if is_varied(quiz) and {"pdf", "html"} & set(self.formats):
-            raise QuizgenError(
+            raise UnsuitableFormat(
                 "A bank of topics or templates has versions that differ in work, so it is not printed as papers. "
                 "Choose an LMS format or json, or print with 'quizgen make'."
             )
@@ -106,6 +106,9 @@ class Job:
             output = self._output or Output(default_folder(quiz))
             output.remove_papers(replaced)
             files = list(map(output.write, self._files(current, founders, log)))
+        except UnsuitableFormat as error:
+            another = f"It is stored as {quiz.code}. Export it with: quizgen export {quiz.code} --format FORMAT"
+            raise UnsuitableFormat(f"{error}\n{another}") from None
         except QuizgenError as error:
             raise type(error)(f"{error}\n{again}") from None
         except OSError as error:

@@ -3,6 +3,7 @@
 from fastapi import FastAPI
 
 from quizgen.web import assets
+from quizgen.web.api import making as making_api
 from quizgen.web.api import marking as marking_api
 from quizgen.web.api import online as online_api
 from quizgen.web.api import questions as questions_api
@@ -25,7 +26,7 @@ from quizgen.web.service import Service
 
 # Routes are tried in order, and saves are by far the most frequent.
 SCREENS = (taking, practising, assets, signing_in, catalogue, building, quizzes, tasks, online, marking, results)
-API = (questions_api, quizzes_api, marking_api, online_api)
+API = (questions_api, making_api, quizzes_api, marking_api, online_api)
 
 
 def create_app(service: Service) -> FastAPI:

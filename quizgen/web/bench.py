@@ -8,7 +8,8 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from importlib import import_module
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -17,6 +18,7 @@ from typing import TYPE_CHECKING
 
 from quizgen.export.printer import Printer, cores
 from quizgen.questions.errors import QuizgenError
+from quizgen.web.forker import Forker
 
 if TYPE_CHECKING:
     from quizgen.export.interface import Progress
@@ -24,6 +26,25 @@ if TYPE_CHECKING:
 
 _NICENESS = 5
 _SECONDS_BETWEEN_REPORTS = 0.2
+_WANTED_EARLY = ("quizgen.web.work", "quizgen.store.quizzes", "latex2mathml.converter", "markdown_it")
+"""Work done apart would otherwise import these each time."""
+
+
+@dataclass(frozen=True)
+class Done:
+    """What comes back: little, since the server must unpickle it between students' saves."""
+
+    code: str
+    notices: list[str] = field(default_factory=list)
+    files: list[Path] = field(default_factory=list)
+
+
+class Killed(Exception):
+    """The process that had the work died."""
+
+
+class _Fault(Exception):
+    """It stands in for an error that is already in the log."""
 
 
 @dataclass(frozen=True)
@@ -35,15 +56,23 @@ class Bench:
     printer: Printer
     progress: "Progress"
     folder: Path
+    forker: Forker | None = None
 
-
-@dataclass(frozen=True)
-class Done:
-    """What comes back: little, since the server must unpickle it between students' saves."""
-
-    code: str
-    notices: list[str] = field(default_factory=list)
-    files: list[Path] = field(default_factory=list)
+    def apart(self, work: "Work") -> Done:
+        """Do work that lays out no pages in a process with no threads, where it can use every core as a command does."""
+        if not (self.forker and self.forker.is_alive()):
+            return work(replace(self, forker=None))
+        try:
+            with self.forker.fork() as pipe:
+                pipe.send((work, self.folder))
+                while isinstance(message := pipe.recv(), tuple):
+                    self.progress(*message)
+                    pipe.send("Go on.")
+        except (EOFError, OSError):
+            raise Killed from None
+        if isinstance(message, Done):
+            return message
+        raise message
 
 
 Work = Callable[[Bench], Done]
@@ -58,6 +87,11 @@ def run(pipe: Connection, db: Path, templates: Sequence[Path], workers: int | No
     printer = Printer(workers or cores())
     printer.warm_up()
     known = import_module("quizgen.jobs.browsing").catalogue(templates)
+    for module in _WANTED_EARLY:
+        import_module(module)
+    known.topics()
+    forks = sys.platform == "linux" and printer.workers > 1
+    forker = Forker(partial(_run_apart, db, known, printer.workers)) if forks else None
     sending, stopped = threading.Lock(), set[str]()
 
     def send(id: str, message: object) -> None:
@@ -75,20 +109,13 @@ def run(pipe: Connection, db: Path, templates: Sequence[Path], workers: int | No
                 reported = monotonic()
                 send(id, (stage, done, total))
 
-        try:
-            send(id, work(Bench(db, known, printer, progress, scratch / id)))
-        except QuizgenError as error:
-            send(id, error)
-        except Exception:
-            logging.getLogger("quizgen").exception("Long work failed.")
-            send(id, RuntimeError("It failed through a fault in quizgen. The server's log has the details."))
+        send(id, _outcome(work, Bench(db, known, printer, progress, scratch / id, forker)))
 
     def warm_up() -> None:
         """So that the first quiz is as quick as the second."""
         with suppress(QuizgenError):
-            list(printer.run([int] * (workers or cores())))
+            list(printer.run([int] * printer.workers))
         import_module("quizgen.export.formats.pdf")
-        known.topics()
 
     threading.Thread(target=warm_up, daemon=True).start()
     with suppress(EOFError, OSError):
@@ -98,6 +125,31 @@ def run(pipe: Connection, db: Path, templates: Sequence[Path], workers: int | No
             else:
                 threading.Thread(target=do, args=(id, work), daemon=True).start()
     # The server has gone, perhaps killed, and these files hold keys. A transaction under way is rolled back.
+    if forker:
+        forker.close()
     printer.close()
     shutil.rmtree(scratch, ignore_errors=True)
     os._exit(0)
+
+
+def _run_apart(db: Path, known: "Catalogue", workers: int, pipe: Connection) -> None:
+    def progress(*report: object) -> None:
+        try:
+            pipe.send(report)
+            pipe.recv()
+        except (EOFError, OSError):
+            raise QuizgenError("It was stopped.") from None
+
+    with suppress(EOFError, OSError):
+        work, folder = pipe.recv()
+        pipe.send(_outcome(work, Bench(db, known, Printer(workers), progress, folder)))
+
+
+def _outcome(work: Work, bench: Bench) -> Done | Exception:
+    try:
+        return work(bench)
+    except (QuizgenError, Killed, _Fault) as error:
+        return error
+    except Exception:
+        logging.getLogger("quizgen").exception("Long work failed.")
+        return _Fault("It failed through a fault in quizgen. The server's log has the details.")

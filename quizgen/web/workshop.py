@@ -21,7 +21,7 @@ from starlette.exceptions import HTTPException
 
 from quizgen.jobs.refusals import NotFound
 from quizgen.web import bench, limits
-from quizgen.web.bench import Done, Work
+from quizgen.web.bench import Done, Killed, Work
 
 
 @dataclass
@@ -146,12 +146,14 @@ class Workshop:
             if self._running is worker:
                 self._running = None
             for task in worker.tasks.values():
-                _end(task, HTTPException(503, "The work was stopped, perhaps for lack of memory. Try again."))
+                _end(task, Killed())
 
 
 def _end(task: Task, outcome: Done | Exception) -> None:
     task.ended = monotonic()
     if isinstance(outcome, Done):
         task.result.set_result(outcome)
+    elif isinstance(outcome, Killed):
+        task.result.set_exception(HTTPException(503, "The work was stopped, perhaps for lack of memory. Try again."))
     else:
         task.result.set_exception(outcome)

@@ -211,7 +211,9 @@ def test_blackboard_gets_a_file_for_each_pool_and_none_too_long(awkward):
 
 
 def test_a_format_that_can_take_nothing_says_so_and_the_bank_is_kept(awkward):
-    with pytest.raises(quizgen.QuizgenError, match=r"none of these.*shows a figure.*awkward/one-figure"):
+    with pytest.raises(
+        quizgen.QuizgenError, match=r"none of these.*shows a figure.*awkward/one-figure.*\n.*--format FORMAT"
+    ):
         bank(template="awkward/one-figure", variants=1, formats="blackboard", templates=awkward)
     assert quizgen.export_quiz(quizgen.list_quizzes()[0].code, "moodle").files
 

@@ -108,7 +108,7 @@ def test_schemathesis_finds_no_server_error(server, make_quiz):
         *checks.split(),
     ]
     result = subprocess.run(command, capture_output=True, text=True, timeout=300)
-    assert result.returncode == 0 and "Tested: 14" in result.stdout, result.stdout + result.stderr
+    assert result.returncode == 0 and "Tested: 15" in result.stdout, result.stdout + result.stderr
 
 
 def test_every_templates_givens_have_real_fields_and_survive_them(catalogue):

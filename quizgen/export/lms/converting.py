@@ -7,9 +7,8 @@ from itertools import groupby
 from typing import TypeVar
 
 from quizgen.export.forking import under_way
-from quizgen.export.interface import Run
+from quizgen.export.interface import Run, UnsuitableFormat
 from quizgen.export.lms.pools import Entry, Pool, entries_of
-from quizgen.questions.errors import QuizgenError
 from quizgen.quizzes.quiz import Quiz
 
 T = TypeVar("T")
@@ -52,7 +51,9 @@ def converted(
         yield pool, (question for _, question in group)
     sentences = [f"{reason} This affects {_listed(affected, pools, reason)}." for reason, affected in reasons.items()]
     if not carried:
-        raise QuizgenError(f"{system} can take none of these questions. {' '.join(sentences)} Choose another format.")
+        raise UnsuitableFormat(
+            f"{system} can take none of these questions. {' '.join(sentences)} Choose another format."
+        )
     run.notices += [f"{system}: {sentence}" for sentence in sentences]
 
 
