@@ -1,19 +1,51 @@
 import json
+import random
+import secrets
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 import quizgen
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
 
 
 def pytest_addoption(parser):
     parser.addoption("--draws", type=int, default=45, help="draws per template in the oracle tests")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def repeatable_secrets():
+    """Default seeds, codes and tickets follow `random`, so that no test fails by chance.
+
+    A command or a server in another process is out of reach: give it a seed where the questions matter.
+    """
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(secrets, "token_hex", lambda size: random.randbytes(size).hex())
+        patch.setattr(secrets, "randbelow", random.randrange)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def own_chance(request):
+    random.seed(request.node.nodeid)
+
+
+def pytest_fixture_setup(fixturedef):
+    """What a module's tests share is the same whichever of them runs first."""
+    if fixturedef.scope == "module":
+        random.seed(fixturedef.argname)
 
 
 @pytest.fixture(autouse=True)

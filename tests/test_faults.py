@@ -1,13 +1,11 @@
 """Kills, interruptions and a full disk leave no half quiz and no half-written file."""
 
 import json
-import os
 import random
 import signal
 import sqlite3
 import subprocess
 import sys
-import time
 from contextlib import closing
 from pathlib import Path
 
@@ -18,7 +16,7 @@ from tests.pdfs import page_texts
 
 resource = pytest.importorskip("resource", reason="needs POSIX")
 
-MAKE = ["make", "--topic", "cnn-size", "--n", "6", "--versions", "40", "--format", "json", "--out", "out"]
+MAKE = ["make", "--topic=cnn-size", "--n=6", "--versions=40", "--seed=1", "--format", "json", "--out=out"]
 
 # Runs the command, and kills it just before its Nth SQL statement, commit or file operation.
 KILLED_AT = """
@@ -39,6 +37,19 @@ try:
     main()
 finally:
     print(-left, file=sys.stderr)
+"""
+
+# Runs the command, and signals it as its sixth paper is put in place. Ctrl-C reaches the workers too, and a kill does not.
+INTERRUPTED = """
+import os, signal, sys
+from quizgen.__main__ import main
+
+how = int(sys.argv.pop(1))
+def interrupt(name, args):
+    if name == "os.rename" and "paper-006" in str(args[1]):
+        (os.killpg if how == signal.SIGINT else os.kill)(os.getpid(), how)
+sys.addaudithook(interrupt)
+main()
 """
 
 
@@ -112,20 +123,17 @@ def test_a_kill_during_an_upgrade_loses_nothing_and_the_upgrade_then_succeeds():
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_interrupted_printing_leaves_whole_files_and_no_worker_and_export_finishes_the_same_papers(cli, how):
-    line = [*cli.line, "make", "--topic", "cnn-size", "--n", "2", "--versions", "12", "--out", "out"]
-    process = subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True)
-    while not list(Path("out").glob("papers/paper-*")):
-        assert process.poll() is None
-        time.sleep(0.005)
-    os.killpg(process.pid, how) if how == signal.SIGINT else process.kill()
-    _, errors = process.communicate(timeout=60)  # returns only once every worker has let go of the pipes
+    make = ["make", "--topic", "cnn-size", "--n", "2", "--versions", "12", "--seed", "1", "--out", "out"]
+    line = [sys.executable, "-c", INTERRUPTED, str(how.value), *make]
+    # This returns only once every worker has let go of the pipes.
+    stopped = subprocess.run(line, capture_output=True, text=True, start_new_session=True, timeout=300)
     (listing,) = quizgen.list_quizzes()
-    assert process.returncode != 0 and "Traceback" not in errors
-    assert how == signal.SIGKILL or f"quizgen export {listing.code}" in errors
+    assert stopped.returncode != 0 and "Traceback" not in stopped.stderr
+    assert how == signal.SIGKILL or f"quizgen export {listing.code}" in stopped.stderr
     assert_whole(12, 2)
     early = {path: path.read_bytes() for path in Path("out").glob("papers/paper-*")}
     cli("export", listing.code, "--out", "out")
-    assert len(early) < len(list(Path("out").glob("papers/paper-*"))) == 12
+    assert 0 < len(early) < len(list(Path("out").glob("papers/paper-*"))) == 12
     assert all(path.read_bytes() == content for path, content in early.items())
 
 

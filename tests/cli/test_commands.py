@@ -13,13 +13,15 @@ from quizgen.cli.app import app
 
 
 def test_make_ends_with_what_it_wrote_and_the_code_which_the_other_commands_take(cli):
-    *lines, last = cli("make", "--topic", "cnn-size", "--n", 3, "--title", "Week 3").stdout.splitlines()
+    *lines, last = cli(
+        "make", "--topic", "cnn-size", "--n", 3, "--title", "Week 3", "--seed", "not-shown"
+    ).stdout.splitlines()
     code = last.removeprefix("Code: ")
     assert sorted(line.strip() for line in lines if line.endswith(".pdf")) == sorted(map(str, Path().glob("*/*/*.pdf")))
     assert len(list(Path().glob("*/*/*.pdf"))) == 2
     assert code in cli("list").stdout
     shown, key = cli("show", code).stdout, cli("key", code.lower()).stdout
-    assert "Week 3" in shown and quizgen.load(code).seed not in shown
+    assert "Week 3" in shown and "not-shown" not in shown
     assert all(
         part["key"] in key
         for question in cli.json("key", code)["versions"][0]["questions"]

@@ -58,7 +58,7 @@ class Quiz:
     def __init__(self, server, *templates, roster=CLASS):
         questions = [{"template": id, "points": 2} for id in ("planted/sum", *templates)]
         blueprint = {"title": "Week 3", "section": [{"questions": [*questions, WRITTEN]}]}
-        made = server.api("POST", "/quizzes", {"blueprint": blueprint, "roster": roster})
+        made = server.api("POST", "/quizzes", {"blueprint": blueprint, "roster": roster, "seed": "HIDDEN-SEED"})
         self.server, self.code, self.seed = server, made["code"], made["seed"]
         self.papers = [paper["code"] for paper in made["papers"]]
         self.versions = server.api("GET", f"/quizzes/{self.code}")["versions"]

@@ -12,16 +12,30 @@ EVERY_KIND = ("cnn-size/layer", "hmm/viterbi", "hmm/estimate", "cnn-forward/pipe
 EVERY_KIND += ("activations/why-relu", "activations/dead-units", "cnn-forward/layer-order", "detection/nms")
 
 
+def click(page, role, **naming):
+    """A control shows before the page's script has run, and until then it may do nothing."""
+    control = page.get_by_role(role, **naming).first
+    control.wait_for()
+    page.wait_for_load_state()
+    control.click()
+    page.wait_for_load_state()
+
+
 def press(page, name):
-    page.get_by_role("button", name=name, exact=True).first.click()
+    click(page, "button", name=name, exact=True)
 
 
 def follow(page, name):
-    page.get_by_role("link", name=name).first.click()
+    click(page, "link", name=name)
 
 
 def see(page, text):
     expect(page.get_by_text(text).first).to_be_visible()
+
+
+def set_seed(page):
+    page.get_by_text("set the seed").click()
+    page.locator("[name=seed]").fill("1")
 
 
 def downloaded(page, name):
@@ -87,6 +101,7 @@ def test_building_an_exam_redrawing_and_downloading(instructor, audit):
     page.get_by_label("How many", exact=True).last.fill("1")
     page.get_by_label("Points each").last.fill("5")
     page.get_by_label("Title", exact=True).fill("Midterm <b>1</b>")
+    set_seed(page)
     page.get_by_label("My class").check()
     page.locator("[name=roster]").set_input_files(
         {"name": "c.csv", "mimeType": "text/csv", "buffer": b"Name,ID\nA,1\nB,1\n"}
@@ -145,6 +160,7 @@ def test_long_work_shows_progress_blocks_nobody_and_can_be_stopped(instructor, s
     page.goto("/new?pick=all")
     page.get_by_label("How many", exact=True).fill("400")
     page.locator("[name=versions]").fill("400")
+    set_seed(page)
     press(page, "Make it")
     expect(page.locator("#stage")).to_have_text(re.compile(r"Drawing: \d+ of \d+"))
     audit(page, "progress")
@@ -245,7 +261,7 @@ def test_practice_by_keyboard_alone(instructor, audit):
     see(page, "has not used up a try")
     answer(58213000 + offset())
     see(page, "HIDDEN-DIAGNOSIS")
-    assert "HIDDEN-SOLUTION" not in page.content() and "73914" not in page.content()
+    assert "HIDDEN-SOLUTION" not in page.content() and str(73914000 + offset()) not in page.content()
     audit(page, "practice-again")
     answer(1)
     see(page, "HIDDEN-SOLUTION")

@@ -3,13 +3,15 @@
 import re
 import sqlite3
 from collections import Counter
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from functools import partial
+from urllib.parse import urlsplit
 
+import httpx
 import pytest
 
 import quizgen
-from benchmarks import load
 from benchmarks.server import Server
 from quizgen.jobs import practice
 from quizgen.jobs.answering import mark_question
@@ -91,9 +93,26 @@ def test_a_renewed_link_keeps_the_answers_and_erasing_takes_both(server, student
 
 
 def test_no_acknowledged_answer_is_lost_when_the_server_is_killed(tmp_path):
-    with Server(tmp_path, "--workers", "1") as server:
-        acknowledged, lost = load.lost_when_killed(server, load.open_numeric_class(server, 20), seconds=1.5)
-    assert acknowledged > 0 and lost == 0
+    acknowledged = {}
+
+    def count_up(link):
+        """The first student to have saved ten times kills the server, amid the others' saves."""
+        with server.client() as student, suppress(httpx.TransportError):
+            for value in range(1, 11):
+                student.post(f"{link}/answers", json={"1": [str(value)]}).raise_for_status()
+                acknowledged[link] = value
+            server.kill()
+
+    with Server(tmp_path, "--workers", "1") as server, ThreadPoolExecutor(20) as hall:
+        blueprint = {"section": [{"questions": [{"written": "Count up.", "answer": "10"}]}]}
+        roster = [{"name": f"Student {number}"} for number in range(20)]
+        code = server.api("POST", "/quizzes", {"blueprint": blueprint, "roster": roster})["code"]
+        links = server.api("PUT", f"/quizzes/{code}/online", {"state": "open"})["links"]
+        list(hall.map(count_up, [urlsplit(link["url"]).path for link in links]))
+    assert 10 in acknowledged.values()
+    with Server(tmp_path, "--workers", "1") as again:
+        for link, value in acknowledged.items():
+            assert int(re.search(r">\s*(\d+)</textarea>", again.http.get(link).text)[1]) >= value
 
 
 def test_the_key_typed_into_the_boxes_is_right_for_every_template(catalogue):

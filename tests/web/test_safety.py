@@ -28,27 +28,17 @@ OPEN_TO_ALL = {
     "/take/{token}",
     "/take/{token}/answers",
 }
+# The key, the named mistake and a classmate. Numbers match whole, as a random token or port can hold some of their digits.
+PLANTED = ["HIDDEN-", r"\b73914\d{3}\b", r"\b58213\d{3}\b", "Lindqvist", r"\b00533\b"]
 
 
 def test_no_route_gives_a_student_a_key_a_seed_or_a_classmate(server, student, make_quiz, share):
     quiz, practice = make_quiz(), share("planted")
-    task = server.api("POST", "/quizzes", {"templates": ["planted/sum"], "formats": ["json"]})["files"][0]["url"].split(
-        "/"
-    )[2]
+    made = server.api("POST", "/quizzes", {"templates": ["planted/sum"], "formats": ["json"]})
+    task = made["files"][0]["url"].split("/")[2]
     for state in ("ready", "open", "closed"):
         mine, *others = [link.removeprefix("/take/") for link in quiz.move(state)]
-        hidden = [
-            "HIDDEN-",
-            "73914",
-            "58213",
-            "planted",
-            quiz.seed,
-            server.secret,
-            "Lindqvist",
-            "00533",
-            *others,
-            *quiz.papers[1:],
-        ]
+        hidden = re.compile("|".join([*PLANTED, "planted", quiz.seed, server.secret, *others, *quiz.papers[1:]]))
         ticket = student.get(practice).headers["location"].rpartition("/")[2]
         for method, route in ROUTES:
             for code, token in ((quiz.code, mine), (quiz.papers[0], practice.removeprefix("/practise/"))):
@@ -66,10 +56,9 @@ def test_no_route_gives_a_student_a_key_a_seed_or_a_classmate(server, student, m
                 )
                 assert (reply.status_code == 401) == (route not in OPEN_TO_ALL), (method, path)
                 assert reply.status_code < 500
-                assert [word for word in hidden if word in reply.text + str(reply.headers)] == [], (state, method, path)
-    assert all(
-        word in server.http.get(f"/papers/{quiz.papers[1]}").text for word in ("HIDDEN-", "73914", "58213", "Lindqvist")
-    )
+                assert hidden.findall(reply.text + str(reply.headers)) == [], (state, method, path)
+    instructors_page = server.http.get(f"/papers/{quiz.papers[1]}").text
+    assert all(re.search(pattern, instructors_page) for pattern in PLANTED)
 
 
 def test_released_results_hold_only_that_students_own(student, make_quiz):
