@@ -129,12 +129,13 @@ class Plot(Canvas):
         size: tuple[float, float] = (130, 130),
         labels: tuple[str, str] = ("", ""),
         legend: Sequence[tuple[Marker, str]] = (),
+        grid: bool = True,
     ) -> None:
         self._x, self._y = (float(x[0]), float(x[1])), (float(y[0]), float(y[1]))
         self._size, self._corner = size, (24, 16 if labels[1] else 11)
         beside = max((26 + 4.6 * len(text) for _, text in legend), default=12)
         super().__init__(round(24 + size[0] + beside), self._corner[1] + size[1] + (26 if labels[0] else 15))
-        self._axes(labels)
+        self._axes(labels, grid)
         key = Canvas(0, 0)
         key._elements = self._elements
         for index, (marker, text) in enumerate(legend):
@@ -170,11 +171,12 @@ class Plot(Canvas):
         if inside:
             self.line(inside[0], inside[-1], width=width, dashed=dashed)
 
-    def _axes(self, labels: tuple[str, str]) -> None:
+    def _axes(self, labels: tuple[str, str], grid: bool) -> None:
         (left, right), (bottom, top) = self._x, self._y
         xs, ys = _ticks(self._x, self._size[0]), _ticks(self._y, self._size[1])
-        rules = [[(x, bottom), (x, top)] for x in xs] + [[(left, y), (right, y)] for y in ys]
-        self._path([[self.at(point) for point in rule] for rule in rules], width=0.4, colour=GREY)
+        if grid:
+            rules = [[(x, bottom), (x, top)] for x in xs] + [[(left, y), (right, y)] for y in ys]
+            self._path([[self.at(point) for point in rule] for rule in rules], width=0.4, colour=GREY)
         if left < 0 < right:
             self.line((0, bottom), (0, top), width=0.5, colour="#555")
         if min(self._y) < 0 < max(self._y):

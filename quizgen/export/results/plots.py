@@ -13,9 +13,9 @@ _SIZE = (190, 125)
 def score_histogram(figures: Statistics) -> Figure:
     """By percent, in ten bars. The last one includes full marks."""
     counts = Counter(min(int(10 * score / (figures.out_of or 1) + 1e-9), 9) for score in figures.scores)
-    plot = Plot(
-        (0, 100), (0, max(3, ceil(max(counts.values()) * 1.12))), size=_SIZE, labels=("Score, in percent", "Students")
-    )
+    top = max(3, ceil(max(counts.values()) * 1.12))
+    # Each bar carries its count, which grid lines would cross.
+    plot = Plot((0, 100), (0, top), size=_SIZE, labels=("Score, in percent", "Students"), grid=False)
     for bar, count in counts.items():
         plot.box((10 * bar, 0), (10 * bar + 10, count), fill=GREY, width=0.6)
         plot.text((10 * bar + 5, count), str(count), shift=(0, -5), size=7)
