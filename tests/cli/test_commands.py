@@ -141,6 +141,7 @@ def test_every_commands_help_has_an_example():
 
 def test_help_loads_no_heavy_library(cli):
     imported = cli("--help", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr
+    assert "typer" in imported
     assert not [
         name for name in ("weasyprint", "sqlalchemy", "pydantic", "rich.console", "fastapi") if name in imported
     ]

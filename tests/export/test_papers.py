@@ -4,6 +4,7 @@ import json
 import re
 import socket
 from pathlib import Path
+from select import select
 
 import pypdfium2
 import pytest
@@ -45,8 +46,9 @@ def test_the_key_is_marked_on_every_page_and_starts_with_its_table(twenty):
     pages = page_texts(file_named(twenty, "key"))
     assert all("ANSWER KEY" in text for text in pages)
     table, solutions = " ".join(pages).split("Worked solutions")
-    for item in twenty.quiz.papers[0].items:
-        assert all(key_text(part) in table for part in item.variant.question.parts if part.kind != "written")
+    for number, item in enumerate(twenty.quiz.papers[0].items, 1):
+        answers = " ".join(key_text(part) for part in item.variant.question.parts)
+        assert f" {number} {item.points} {answers} " in re.sub(r"\([a-z]\) ", "", table)
     assert "Common wrong answers" in solutions
 
 
@@ -93,21 +95,22 @@ def test_html_is_one_offline_file_with_mathml_and_the_title_as_text():
     assert not re.search(r"""(src|href)=["'](?!data:)|url\((?!data:)|<script""", html)
 
 
-def test_rendering_never_fetches(monkeypatch):
-    tried = []
-    monkeypatch.setattr(socket.socket, "connect", lambda _, address: tried.append(address))
+def test_rendering_never_fetches():
     Path("secret.svg").write_text('<svg xmlns="http://www.w3.org/2000/svg"><text y="9">SECRET</text></svg>')
-    images = "".join(
-        f'<image href="{url}" width="50" height="20"/>'
-        for url in ("http://127.0.0.1:9/a.png", Path("secret.svg").resolve().as_uri())
-    )
-    Path("logo.svg").write_text(f'<svg xmlns="http://www.w3.org/2000/svg" width="50" height="20">{images}</svg>')
-    markup = "<img src='http://127.0.0.1:9/b.png'> ![c](http://127.0.0.1:9/c.png)"
-    Path("exam.toml").write_text(
-        f'logo = "logo.svg"\ninstructions = "{markup}"\n[[section]]\nquestions = [{{topic = "cnn-size"}}]'
-    )
-    text = text_of(file_named(quizgen.make(blueprint="exam.toml"), "paper"))
-    assert tried == [] and "SECRET" not in text and "<img src=" in text
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        site = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        images = "".join(
+            f'<image href="{url}" width="50" height="20"/>'
+            for url in (f"{site}/a.png", Path("secret.svg").resolve().as_uri())
+        )
+        Path("logo.svg").write_text(f'<svg xmlns="http://www.w3.org/2000/svg" width="50" height="20">{images}</svg>')
+        markup = f"<img src='{site}/b.png'> ![c]({site}/c.png)"
+        Path("exam.toml").write_text(
+            f'logo = "logo.svg"\ninstructions = "{markup}"\n[[section]]\nquestions = [{{topic = "cnn-size"}}]'
+        )
+        text = text_of(file_named(quizgen.make(blueprint="exam.toml"), "paper"))
+        callers, _, _ = select([listener], [], [], 0)
+    assert callers == [] and "SECRET" not in text and "<img src=" in text
 
 
 @pytest.mark.parametrize(
@@ -170,7 +173,7 @@ def test_versions_have_the_same_pages_and_their_boxes_in_the_same_places(exam):
     assert len({len(page_texts(path)) for path in files}) == 1
     boxes = [sorted(places(path, "Answer")) for path in files]
     assert boxes[0] and all(each == boxes[0] for each in boxes)
-    assert exam.notices == [] or all("ran short" in notice for notice in exam.notices)
+    assert all("ran short" in notice for notice in exam.notices)
 
 
 def test_each_students_file_is_tagged_named_and_inside_the_folder(exam):

@@ -106,7 +106,7 @@ def test_every_version_has_the_logo(logo):
     made = quizgen.make(blueprint="exam.toml", versions=3, solutions=False)
     whole = print_sheet(paper_page(made.quiz, made.quiz.papers[0], PRINT)).content
     expected, *heads = (pictures(each, 72)[0].crop((200, 110, 400, 170)) for each in (whole, *papers(made)))
-    assert expected.getextrema()[0] < 100 and all(difference(head, expected) < 10 for head in heads)
+    assert expected.getextrema()[0] < 100 and [difference(head, expected) < 10 for head in heads] == [True] * 3
 
 
 def test_lines_to_write_on_and_a_long_formula_sheet_run_on_to_the_next_page():
@@ -119,13 +119,12 @@ def test_lines_to_write_on_and_a_long_formula_sheet_run_on_to_the_next_page():
     pages = page_texts(first)
     assert "Discuss: " in pages[1] and "mark" not in pages[2] and "Formula" not in pages[-1]
     names = {name for slot in made.quiz.slots for name in slot.formulas if "$" not in name}
-    assert all(name in " ".join(pages[-3:]) for name in names)
+    assert names and all(name in " ".join(pages[-3:]) for name in names)
 
 
 def test_a_question_that_is_taller_than_a_page_loses_nothing_and_is_reported():
     long = {"written": "\n".join(f"- Point {number}." for number in range(80)), "answer": "Yes."}
     made = quizgen.make(blueprint=blueprint(long, {"topic": "cnn-size"}), versions=2, solutions=False)
-    for path in papers(made):
-        assert re.findall(r"Point (\d+)", text_of(path)) == list(map(str, range(80)))
+    assert [re.findall(r"Point (\d+)", text_of(path)) for path in papers(made)] == [list(map(str, range(80)))] * 2
     assert any(made.quiz.papers[0].code in notice for notice in made.notices)
     assert file_named(made, "outline").exists()

@@ -6,10 +6,20 @@ from lxml import etree
 from pyslet.qtiv2 import expressions, variables, xml
 from qti_package_maker.common.package_integrity import check_package
 
+from tests.lms.readers import qti21
+
 
 @cache
 def qti_schema(shared):
     return etree.XMLSchema(etree.parse(shared / "schemas/qti-2.1/imsqti_v2p1p2.xsd"))
+
+
+def qti_problems(path, shared):
+    """What the official schema has against the package's items and its test."""
+    schema = qti_schema(shared)
+    documents = [content for name, content in qti21.files_of(path).items() if name.startswith("qg_")]
+    assert len(documents) == len(qti21.read([path])) + 1
+    return {error.message for each in documents if not schema(etree.fromstring(each)) for error in schema.error_log}
 
 
 def pyslet_score(source, **responses):

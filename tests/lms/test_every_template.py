@@ -4,13 +4,12 @@ from collections import Counter
 from functools import cache
 
 import pytest
-from lxml import etree
 
 import quizgen
 from quizgen import bank
-from tests.lms.checkers import package_problems, pyslet_score, qti_schema
-from tests.lms.readers import qti21
-from tests.lms.sitting import FORMATS, by_template, has_figure, imported, sit
+from tests.lms.checkers import package_problems, pyslet_score, qti_problems
+from tests.lms.sitting import FORMATS, by_template, has_figure, sit
+from tests.pdfs import file_named
 
 TEMPLATES = [template.id for topic in quizgen.catalogue().topics() for template in topic.templates]
 
@@ -70,13 +69,7 @@ def test_variants_differ_as_shown_and_bring_their_figures(read, format):
 
 
 def test_the_qti_package_is_valid_against_the_official_schema(made, shared):
-    schema = qti_schema(shared)
-    files = qti21.files_of(*(path for path in made.files if path.name.startswith("qti21")))
-    documents = [content for name, content in files.items() if name.startswith("qg_")]
-    assert len(documents) == len(imported(made, "qti21")) + 1
-    assert {
-        error.message for each in documents if not schema(etree.fromstring(each)) for error in schema.error_log
-    } == set()
+    assert qti_problems(file_named(made, "qti21"), shared) == set()
 
 
 def test_pyslet_gives_the_stated_key_full_marks(read):
@@ -86,6 +79,4 @@ def test_pyslet_gives_the_stated_key_full_marks(read):
 
 
 def test_qti_package_maker_finds_nothing_wrong_with_the_packages(made):
-    for path in made.files:
-        if path.name.startswith(("canvas", "qti21")):
-            assert package_problems(path) == []
+    assert [package_problems(file_named(made, format)) for format in ("canvas", "qti21")] == [[], []]

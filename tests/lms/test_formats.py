@@ -14,11 +14,12 @@ import quizgen
 from quizgen import bank
 from quizgen.authoring import Canvas
 from quizgen.export.lms.pictures import pictures
-from tests.lms.checkers import pyslet_score, qti_schema
-from tests.lms.readers import canvas, moodle, qti21
+from tests.lms.checkers import pyslet_score, qti_problems
+from tests.lms.readers import canvas, moodle
 from tests.lms.readers.model import page, visible
 from tests.lms.sitting import FORMATS, by_template, imported, sit
 from tests.lms.templates.awkward import TEXTS
+from tests.pdfs import file_named
 
 every_format = pytest.mark.parametrize("format", FORMATS)
 
@@ -42,10 +43,6 @@ def first(read):
 
 def told(made, system, phrase, name):
     return any(each.startswith(system) and phrase in each and f"(awkward/{name})" in each for each in made.notices)
-
-
-def file_of(made, format):
-    return next(path for path in made.files if path.name.startswith(format))
 
 
 @every_format
@@ -177,7 +174,7 @@ def test_all_versions_of_an_exams_question_take_one_form(awkward):
 def test_a_canvas_exam_arrives_unpublished_and_keeps_its_solutions_back(made):
     exam = quizgen.make("cnn-size", n=2, formats="canvas")
     for each, hidden in ((made, ""), (exam, "always")):
-        settings = canvas.documents(file_of(each, "canvas"))[2]
+        settings = canvas.documents(file_named(each, "canvas"))[2]
         assert (settings.findtext("available"), settings.findtext("hide_results")) == ("false", hidden)
 
 
@@ -219,9 +216,7 @@ def test_a_format_that_can_take_nothing_says_so_and_the_bank_is_kept(awkward):
 
 
 def test_awkward_items_are_valid_qti(made, shared):
-    for name, content in qti21.files_of(file_of(made, "qti21")).items():
-        if name.startswith("qg_"):
-            qti_schema(shared).assertValid(etree.fromstring(content))
+    assert qti_problems(file_named(made, "qti21"), shared) == set()
 
 
 def test_pyslet_agrees_on_the_range(first):
@@ -231,7 +226,7 @@ def test_pyslet_agrees_on_the_range(first):
 
 def test_moodle_xml_parser_finds_the_same_right_options(made, read):
     expected = {question.title: item for pairs in read("moodle").values() for question, item in pairs}
-    found = parse_file(str(file_of(made, "moodle")))["multichoice"]
+    found = parse_file(str(file_named(made, "moodle")))["multichoice"]
     assert len(found) == 6
     for question in found:
         right = tuple(index for index, answer in enumerate(question.options) if answer.score_fraction > 0)
@@ -240,7 +235,9 @@ def test_moodle_xml_parser_finds_the_same_right_options(made, read):
 
 def test_qti2latex_finds_the_same_types_points_and_right_options(made, read):
     expected = {question.id: (question, item) for pairs in read("canvas").values() for question, item in pairs}
-    (content,) = (each for each in canvas.documents(file_of(made, "canvas"))[0].values() if b"<questestinterop" in each)
+    (content,) = (
+        each for each in canvas.documents(file_named(made, "canvas"))[0].values() if b"<questestinterop" in each
+    )
     nodes = list(qti2latex.findall_anyns(etree.fromstring(content), "item"))
     assert len(nodes) == len(expected)
     for node in nodes:

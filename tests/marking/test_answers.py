@@ -26,6 +26,7 @@ def numeric(*key, kind="number", columns=None, within="0", prompt="How many pixe
 HALF = numeric(0.5, proportion=True)
 COUNT = numeric(1792)
 DECIMAL = numeric(1.792, precision="3 decimal places", within="0.001")
+LARGE = numeric(100.125, precision="3 decimal places")  # beside a small key, 43008 is refused as a spreadsheet's date
 SHAPE = numeric(14, 14, 32, kind="shape")
 VECTOR = numeric(0.5, -2, kind="vector")
 GRID = numeric(1, 2, 3, 4, kind="grid", columns=2)
@@ -144,7 +145,7 @@ def test_a_letter_means_its_option_even_where_another_option_is_that_letter():
 )
 def test_a_decimal_is_read_in_any_country(value, marks, minus):
     text = f"{value:,f}".translate({ord(","): marks[0], ord("."): marks[1], ord("-"): minus})
-    assert read_answer(DECIMAL, text) == [value]
+    assert read_answer(LARGE, text) == [value]
 
 
 def _combined(children):
@@ -164,12 +165,12 @@ def _combined(children):
 
 @given(st.recursive(st.integers(0, 99).map(lambda n: (str(n), Fraction(n))), _combined, max_leaves=8))
 def test_arithmetic_is_exact(expression):
-    assert read_answer(DECIMAL, expression[0]) == [expression[1]]
+    assert read_answer(LARGE, expression[0]) == [expression[1]]
 
 
 @given(st.integers(1, 99), st.integers(1, 99), st.integers(1, 9))
 def test_operators_bind_as_usual(a, b, c):
-    (value,) = read_answer(DECIMAL, f"{a} - {b}/sqrt({c})*2^2 + ln({a})")
+    (value,) = read_answer(LARGE, f"{a} - {b}/sqrt({c})*2^2 + ln({a})")
     assert float(value) == pytest.approx(a - b / math.sqrt(c) * 4 + math.log(a), abs=1e-9)
 
 
