@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 import quizgen
 from quizgen.cli.app import app
 from quizgen.questions.posed import key_text
+from quizgen.quizzes.blueprint import Blueprint, Entry, Section, Words
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
@@ -78,14 +79,15 @@ def test_the_python_examples_run():
         Path("example.py").write_text(example, encoding="utf-8")
         subprocess.run([sys.executable, "example.py"], check=True, capture_output=True)
     assert len(quizgen.list_quizzes()) == 2
+
+
+def test_the_python_page_has_every_public_name():
     assert not [
         name for name in quizgen.__all__ if name not in (DOCS / "python.md").read_text() or not getattr(quizgen, name)
     ]
 
 
 def test_the_blueprint_page_has_a_working_example_and_every_key():
-    from quizgen.quizzes.blueprint import Blueprint, Entry, Section, Words
-
     Path("exam.toml").write_text(blocks(DOCS / "blueprints.md", "toml")[0])
     assert quizgen.make(blueprint="exam.toml", formats=()).quiz.papers[0].points == 10
     keys = {key for model in (Blueprint, Section, Entry, Words) for key in model.model_fields} - {"section", "words"}

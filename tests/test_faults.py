@@ -3,16 +3,15 @@
 import json
 import random
 import signal
-import sqlite3
 import subprocess
 import sys
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 import quizgen
 from tests.pdfs import page_texts
+from tests.stores import STORE, back_to_the_first_revision, sql
 
 resource = pytest.importorskip("resource", reason="needs POSIX")
 
@@ -63,9 +62,8 @@ def killed_at(step, arguments):
 def assert_whole(versions, questions):
     for listing in quizgen.list_quizzes():
         assert [len(paper.items) for paper in quizgen.load(listing.code).papers] == [questions] * versions
-    if Path("quizgen.db").exists():
-        with closing(sqlite3.connect("quizgen.db")) as connection:
-            assert connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    if STORE.exists():
+        assert sql("PRAGMA integrity_check") == [("ok",)]
     for path in Path("out").glob("*/*"):
         assert json.loads(path.read_text()) if path.suffix == ".json" else page_texts(path)
 
@@ -89,11 +87,11 @@ def test_a_kill_while_marking_stores_all_of_the_file_or_none(cli):
     quiz = quizgen.make("cnn-size", n=1, sample_roster=30, formats=()).quiz
     label = next(quiz.papers[0].items[0].labelled(1))[0]
     Path("sheet.csv").write_text("\n".join([f"paper,{label}", *(f"{paper.code},-" for paper in quiz.papers)]))
-    unmarked, mark = Path("quizgen.db").read_bytes(), ["mark", quiz.code, "sheet.csv"]
+    unmarked, mark = STORE.read_bytes(), ["mark", quiz.code, "sheet.csv"]
     steps = killed_at(0, mark)
     for step in [random.Random(2).randrange(1, steps - 2), steps - 2, steps - 1, steps]:
         remove_store()
-        Path("quizgen.db").write_bytes(unmarked)
+        STORE.write_bytes(unmarked)
         killed_at(step, mark)
         assert len(quizgen.marks(quiz.code).papers) in (0, 30)
         assert_whole(30, 1)
@@ -102,23 +100,17 @@ def test_a_kill_while_marking_stores_all_of_the_file_or_none(cli):
 
 def test_a_kill_during_an_upgrade_loses_nothing_and_the_upgrade_then_succeeds():
     quiz = quizgen.make("cnn-size", n=2, sample_roster=3, formats=()).quiz
-    with closing(sqlite3.connect("quizgen.db")) as connection, connection:  # back to the first revision
-        tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
-        for table in tables - {"quizzes", "papers", "students", "fingerprints", "alembic_version"}:
-            connection.execute(f"DROP TABLE {table}")
-        connection.execute("UPDATE alembic_version SET version_num = '0001'")
-    old = Path("quizgen.db").read_bytes()
+    back_to_the_first_revision()
+    old = STORE.read_bytes()
     steps = killed_at(0, ["list"])
     for step in random.Random(3).sample(range(4, steps - 2), 3):
         remove_store()
-        Path("quizgen.db").write_bytes(old)
+        STORE.write_bytes(old)
         killed_at(step, ["list"])
         assert quizgen.load(quiz.code) == quiz
         assert_whole(3, 2)
-        with closing(sqlite3.connect("quizgen.db.0001.backup")) as backup:
-            assert backup.execute("SELECT code, version_num FROM quizzes, alembic_version").fetchall() == [
-                (quiz.code, "0001")
-            ]
+        backup = sql("SELECT code, version_num FROM quizzes, alembic_version", "quizgen.db.0001.backup")
+        assert backup == [(quiz.code, "0001")]
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])

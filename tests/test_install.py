@@ -1,4 +1,4 @@
-"""The walk through a semester does the same for a wheel."""
+"""Installing from a git URL. `test_semester.py` installs a wheel."""
 
 import json
 from pathlib import Path

@@ -10,6 +10,7 @@ import typer.main
 
 import quizgen
 from quizgen.cli.app import app
+from quizgen.jobs.browsing import parse_givens
 
 
 def test_make_ends_with_what_it_wrote_and_the_code_which_the_other_commands_take(cli):
@@ -29,7 +30,7 @@ def test_make_ends_with_what_it_wrote_and_the_code_which_the_other_commands_take
     )
 
 
-def test_the_json_contracts(cli):
+def test_json_has_its_documented_fields_and_its_givens_solve_again(cli):
     topic = cli.json("topics", "cnn-size")[0]
     assert topic["topic"] == "cnn-size" and {"id", "title", "kind"} <= topic["templates"][0].keys()
     made = cli.json(
@@ -96,8 +97,6 @@ def test_bad_input_exits_2_with_the_cause_and_leaves_nothing(cli, arguments, mes
     ],
 )
 def test_malformed_givens_name_their_fault(text, message):
-    from quizgen.jobs.browsing import parse_givens
-
     with pytest.raises(quizgen.QuizgenError, match=message):
         quizgen.solve("cnn-size/layer", parse_givens(text.encode(), "given.json"))
 

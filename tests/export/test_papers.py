@@ -9,11 +9,15 @@ from select import select
 import pypdfium2
 import pytest
 import zxingcpp
+from msgspec.structs import replace
 
 import quizgen
 from quizgen import Student
+from quizgen.export.interface import Run, find_format
 from quizgen.export.maths import plain
+from quizgen.export.pages.class_lists import marking_sheets
 from quizgen.export.pages.print_medium import PRINT
+from quizgen.export.pages.typesetting import print_made
 from quizgen.questions.posed import key_text
 from tests.pdfs import file_named, page_texts, pictures, places, text_of
 
@@ -52,11 +56,8 @@ def test_the_key_is_marked_on_every_page_and_starts_with_its_table(twenty):
     assert "Common wrong answers" in solutions
 
 
-def test_papers_are_made_without_sight_of_keys_solutions_or_the_seed(monkeypatch):
+def test_papers_are_made_without_sight_of_keys_solutions_or_the_seed():
     """Two quizzes that differ only in what is secret give the same bytes."""
-    from msgspec.structs import replace
-
-    from quizgen.export.interface import Run, find_format
 
     def blinded(item):
         question = item.variant.question
@@ -227,9 +228,6 @@ def test_the_lists_have_a_line_for_every_paper(exam):
 
 
 def test_every_page_of_a_marking_sheet_has_its_legend_and_no_line_is_lost():
-    from quizgen.export.pages.class_lists import marking_sheets
-    from quizgen.export.pages.typesetting import print_made
-
     quiz = quizgen.make(template="knn/classify", n=1, versions=50, seed=1, formats=()).quiz
     (sheet,) = marking_sheets(quiz)
     pages = page_texts(print_made(sheet).content)

@@ -44,7 +44,7 @@ def test_the_key_and_both_edges_earn_full_marks_and_no_mistake_does(made, read, 
             )
 
 
-def test_so_do_they_as_multiple_choice(tmp_path):
+def test_as_multiple_choice_the_key_earns_full_marks_and_no_mistake_does(tmp_path):
     made = everything(tmp_path, variants=1, style="choice", solutions=True)
     for format in FORMATS[:3]:
         pairs = [pair for pairs in by_template(made, format).values() for pair in pairs]

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import quizgen
+from quizgen.jobs.marking import mark, record_responses
 from quizgen.questions.posed import key_text
 
 BOXES = """
@@ -54,6 +55,7 @@ QUESTIONS = [
     {"template": "course/colour", "points": 1},
 ]
 WRITTEN = {"written": "Why is a box square?", "answer": "It stacks.", "rubric": ["Says that it stacks."], "points": 3}
+TYPED = "=SUM(<script>)Xylophone"
 CLASS = [
     quizgen.Student("Inés Muñoz", "0042", {"student_id": "0042", "username": "im42", "canvas_id": "55", "first_name": "Inés", "last_name": "Muñoz"}),
     quizgen.Student("=Quillon <b>Varga</b>", "0107", {"student_id": "0107", "username": "qv7", "email": "qv@example.edu"}),
@@ -96,8 +98,6 @@ class Course:
         return name
 
     def mark(self, quiz, *rows, name="r.csv", **options):
-        from quizgen.jobs.marking import mark
-
         return mark(quiz.code, self.sheet(*rows, name=name), **{"templates": self.templates()} | options)
 
     @staticmethod
@@ -108,6 +108,17 @@ class Course:
 @pytest.fixture(scope="session")
 def course(tmp_path_factory):
     return Course(tmp_path_factory.mktemp("course"))
+
+
+@pytest.fixture
+def marked(course):
+    """Scores of 11 and 8.5, and one student absent."""
+    quiz = course.make(written=True)
+    first, second, _ = quiz.papers
+    n = side(second)
+    course.mark(quiz, course.row(first, q4="2 pts"), course.row(second, q1a=2 * n, q1b=6 * n, q4=TYPED))
+    record_responses(second.code, points={"4": 1.5}, source="web")
+    return quiz
 
 
 def side(paper):

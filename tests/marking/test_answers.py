@@ -113,7 +113,7 @@ def test_what_is_unclear_waits_for_a_person(part, texts):
         (COUNT, 0, "wrong", 0),
     ],
 )
-def test_credit(part, answer, outcome, credit):
+def test_an_answer_earns_the_share_of_it_that_is_right(part, answer, outcome, credit):
     judged = mark_answer(part, answer)
     assert (judged.outcome, judged.credit) == (outcome, credit)
 

@@ -9,6 +9,7 @@ import quizgen
 from quizgen import QuizgenError
 from quizgen.jobs.correcting import correct, corrections
 from quizgen.jobs.marking import marks
+from tests.marking.conftest import side
 
 
 def totals(quiz):
@@ -25,7 +26,7 @@ def quiz(course):
     """One student is right throughout, one doubled the side and chose brown, and one is absent."""
     quiz = course.make()
     first, second, _ = quiz.papers
-    doubled = 2 * second.items[0].variant.givens["side"]
+    doubled = 2 * side(second)
     course.mark(quiz, course.row(first), course.row(second, q1a=doubled, q1b=1, q3=letter(second, "brown")))
     return quiz
 
@@ -117,7 +118,7 @@ def test_keys_are_recomputed_from_a_fixed_template(course):
     quiz = course.make(slip=1, questions=[{"template": "course/box", "points": 4}])
     fixed = course.templates(revision=2)
     course.mark(quiz, *map(course.row, quiz.papers[:1]))
-    area = quiz.papers[1].items[0].variant.givens["side"] ** 2
+    area = side(quiz.papers[1]) ** 2
     rows = course.row(quiz.papers[1], q1a=area, q1b=3 * area), course.row(quiz.papers[2], q1a=7, q1b=21)
     assert course.scores(course.mark(quiz, *rows, templates=course.templates(slip=1)).marks) == [4, 2, 2]
     with pytest.raises(QuizgenError, match="same keys as before"):
@@ -165,7 +166,7 @@ def test_an_export_has_the_same_papers_the_recomputed_keys_and_a_list_of_correct
 
     quiz = course.make(slip=1, versions=2, questions=[{"template": "course/box", "points": 4}])
     one, other = quiz.papers
-    area, name = one.items[0].variant.givens["side"] ** 2, f"keys/corrections-{quiz.code}.txt"
+    area, name = side(one) ** 2, f"keys/corrections-{quiz.code}.txt"
     first, _ = exported(quiz.code, ["pdf", "html"])
     correct(quiz.code, 1, rekey=True, reason="Off by one", apply=True, templates=course.templates(revision=2))
     files, notices = exported(quiz.code, ["pdf", "html"])

@@ -3,8 +3,6 @@
 import csv
 import datetime
 import io
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -16,11 +14,11 @@ from quizgen import QuizgenError
 from quizgen.jobs.marking import mark, marks, record_responses
 from quizgen.jobs.results import responses, responses_file
 from tests.marking.conftest import side
+from tests.stores import sql
 
 
 def stored():
-    with closing(sqlite3.connect("quizgen.db")) as connection:
-        return sorted(connection.execute("SELECT * FROM scripts"))
+    return sorted(sql("SELECT * FROM scripts"))
 
 
 def statuses(paper_marks):
@@ -37,7 +35,7 @@ def test_the_sheet_has_a_row_per_paper_and_no_key(course):
         responses(quiz.code, "r.csv")
 
 
-def test_marks_diagnoses_and_absence(course):
+def test_a_sheet_gives_marks_and_diagnoses_and_an_empty_row_is_an_absence(course):
     quiz = course.make()
     first, second, third = quiz.papers
     n = side(second)

@@ -1,13 +1,13 @@
 """A simulated class with planted faults, against NumPy and SciPy."""
 
 import numpy as np
-import pypdfium2
 import pytest
 from scipy import stats
 
 from quizgen.jobs.correcting import correct
 from quizgen.jobs.results import report, statistics
 from quizgen.marking.inference import two_sided_p
+from tests.pdfs import text_of
 
 BOXES = [{"template": "course/box", "points": 4, "n": 12}]
 STUDENTS = 160
@@ -60,8 +60,7 @@ def test_the_figures_agree_and_the_report_finds_the_faults(course):
     assert [each.number for each in figures.questions if each.flags] == [1, 2]
     assert [each.version for each in figures.versions if each.harder] == [3]
     html, pdf = made.files
-    printed = " ".join(" ".join(page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(pdf)).split())
-    for text in (html.read_text(), printed):
+    for text in (html.read_text(), text_of(pdf)):
         assert "same other answer (Doubled the side)" in text and "did worse on it" in text and "Version 3" in text
         assert f"{doubled[:, 0].mean():.0%}" in text
     assert html.read_text().count("<img") == 2
@@ -100,13 +99,13 @@ def test_few_papers_and_waiting_answers_are_said_and_never_counted_as_zero(cours
     assert figures.questions[3].left_out == "not marked yet" and "Too few papers (2)" in figures.cautions[-1]
 
 
-def test_a_report_on_nothing_but_unmarked_answers(course):
+def test_a_report_can_be_made_while_every_answer_still_waits(course):
     quiz = course.make(written=True, questions=[])
     course.mark(quiz, course.row(quiz.papers[0], q1="It stacks."))
     assert report(quiz.code, "html").statistics.questions[0].facility is None
 
 
 @pytest.mark.parametrize("freedom", [1, 2, 3, 8, 57, 2998])
-def test_students_t(freedom):
+def test_the_p_of_students_t_is_scipys(freedom):
     ts = [0, 0.4, -2.1, 6]
     assert [two_sided_p(t, freedom) for t in ts] == pytest.approx(2 * stats.t.sf(np.abs(ts), freedom), abs=1e-10)

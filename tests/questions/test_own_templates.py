@@ -122,7 +122,7 @@ def test_a_sound_template_has_no_fault():
         ("a = a / 7", "needs places="),
     ],
 )
-def test_check_finds(change, fault):
+def test_check_names_each_planted_fault(change, fault):
     (checkup,) = quizgen.check(write("faulty.py", SOURCE.replace("CHANGE", change)), draws=90)
     assert fault in "\n".join(checkup.faults)
 

@@ -100,13 +100,13 @@ def test_without_ids_the_email_tells_namesakes_apart():
     assert people("Name,Email\nAl Lee,a@x.edu\nAl Lee,b@x.edu") == [("Al Lee", "a@x.edu"), ("Al Lee", "b@x.edu")]
 
 
-def test_a_plain_list_of_names():
+def test_a_plain_list_of_names_is_a_roster():
     roster = read("Tuesday group\n\nMuñoz, Inés\nAl Lee\nAl Lee\nSam Cole, Jr.\nمريم حسن\n")
     assert [each.name for each in roster.students] == ["Inés Muñoz", "Al Lee", "Al Lee", "Sam Cole, Jr.", "مريم حسن"]
     assert "title" in roster.notices[0] and "2 students are called Al Lee" in roster.notices[1]
 
 
-def test_large_print():
+def test_a_column_says_who_gets_large_print():
     students = read("Name,Large print\nA Ng,yes\nB Ng,X\nC Ng,TRUE\nD Ng,no\nE Ng,").students
     assert [student.large_print for student in students] == [True, True, True, False, False]
 

@@ -1,10 +1,8 @@
 import json
 import os
 import shutil
-import sqlite3
 import stat
 import subprocess
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -13,17 +11,11 @@ from alembic.migration import MigrationContext
 
 import quizgen
 from quizgen.store import database, tables
-
-STORE = Path("quizgen.db")
+from tests.stores import STORE, back_to_the_first_revision, sql
 
 
 def make(**options):
     return quizgen.make("cnn-size", **{"n": 3, "formats": ()} | options)
-
-
-def sql(statement):
-    with closing(sqlite3.connect(STORE)) as connection, connection:
-        return connection.execute(statement).fetchall()
 
 
 def test_a_quiz_comes_back_whole():
@@ -98,10 +90,7 @@ def test_eight_commands_at_once_on_a_new_store_all_succeed(cli):
 def upgraded_store():
     """A quiz from before the newest revision, and the backup that opening the store then made."""
     old = make(roster=[quizgen.Student("Ada Quillon", "7")])
-    kept = {"quizzes", "papers", "students", "fingerprints", "alembic_version"}
-    for table in tables.metadata.tables.keys() - kept:
-        sql(f"DROP TABLE {table}")
-    sql("UPDATE alembic_version SET version_num = '0001'")
+    back_to_the_first_revision()
     quizgen.list_quizzes()
     return old, Path("quizgen.db.0001.backup")
 

@@ -291,7 +291,7 @@ def fill_in(page, label, part):
             box.fill(value)
 
 
-def test_a_quiz_taken_online(instructor, server, make_quiz, audit):
+def test_a_quiz_taken_online(instructor, make_quiz, audit):
     page, quiz = instructor, make_quiz(*EVERY_KIND)
     manage = f"/quizzes/{quiz.code}/online"
     page.goto(manage)

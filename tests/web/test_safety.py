@@ -6,7 +6,6 @@ import tomllib
 import pytest
 from starlette.exceptions import HTTPException
 
-from benchmarks.server import Server
 from quizgen.web import app, limits
 
 ROUTES = sorted(
@@ -175,20 +174,3 @@ def test_an_allowance_comes_back_with_time(monkeypatch):
     with pytest.raises(HTTPException):
         rate.take("a")
     rate.take("a")
-
-
-def test_behind_a_proxy_with_a_chosen_secret(server, tmp_path):
-    assert re.fullmatch(r"http://127\.0\.0\.1:\d+/sign-in#secret=[0-9a-f]{48}", server.link)
-    secret, proxied = "chosen-and-long-enough", {"Host": "quiz.example.edu", "Origin": "https://quiz.example.edu"}
-    with Server(tmp_path, "--url", "https://quiz.example.edu/", "--workers", "1", secret=secret) as served:
-        assert secret not in served.printed and served.link == "https://quiz.example.edu/sign-in"
-        assert "Secure" in served.client(**proxied).post("/sign-in", data={"secret": secret}).headers["set-cookie"]
-        served.http.post("/practice", data={"pick": "knn"})
-        assert "https://quiz.example.edu/practise/" in served.http.get("/practice").text
-    assert served.log.read_text() == ""
-
-
-def test_a_bad_start_says_why(cli, server, monkeypatch):
-    assert "--port" in cli("serve", "--port", server.port, code=2).stderr
-    monkeypatch.setenv("QUIZGEN_SECRET", "short")
-    assert "16 to 200" in cli("serve", "--port", 0, code=2).stderr
