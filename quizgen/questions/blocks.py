@@ -8,7 +8,7 @@ from msgspec import Struct
 from quizgen.questions.numbers import Real, num
 
 
-class Matrix(Struct, frozen=True, omit_defaults=True, tag="matrix"):
+class Matrix(Struct, frozen=True, gc=False, omit_defaults=True, tag="matrix"):
     rows: tuple[tuple[str, ...], ...]
     name: str = ""
     caption: str = ""
@@ -16,13 +16,13 @@ class Matrix(Struct, frozen=True, omit_defaults=True, tag="matrix"):
     shaded: tuple[tuple[int, int], ...] = ()
 
 
-class Table(Struct, frozen=True, omit_defaults=True, tag="table"):
+class Table(Struct, frozen=True, gc=False, omit_defaults=True, tag="table"):
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     caption: str = ""
 
 
-class Figure(Struct, frozen=True, omit_defaults=True, tag="figure"):
+class Figure(Struct, frozen=True, gc=False, omit_defaults=True, tag="figure"):
     """An SVG picture. Sizes are in points."""
 
     svg: str
@@ -32,7 +32,7 @@ class Figure(Struct, frozen=True, omit_defaults=True, tag="figure"):
     caption: str = ""
 
 
-class Row(Struct, frozen=True, tag="row"):
+class Row(Struct, frozen=True, gc=False, tag="row"):
     blocks: tuple[str | Matrix | Table | Figure, ...]
 
 

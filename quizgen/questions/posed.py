@@ -1,6 +1,7 @@
 """A question as it is printed, stored and marked: plain data, with rounded keys and options in their final order.
 
 These structures are the stored format. A new field needs a default; any other change needs a migration.
+They hold no cycles, and `gc=False` spares the collector from walking a whole class's questions again and again.
 """
 
 from collections.abc import Sequence
@@ -19,7 +20,7 @@ Cells = tuple[Decimal, ...]
 Picks = tuple[int, ...]
 
 
-class Mistake(Struct, Generic[A], frozen=True):
+class Mistake(Struct, Generic[A], frozen=True, gc=False):
     """A known wrong answer. Wrong methods that agree share one, and each has its diagnosis."""
 
     answer: A
@@ -30,7 +31,7 @@ class Mistake(Struct, Generic[A], frozen=True):
         return " Or: ".join(self.diagnoses)
 
 
-class _Part(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class _Part(Struct, frozen=True, gc=False, kw_only=True, omit_defaults=True):
     name: str
     prompt: str
     weight: int = 1
@@ -119,7 +120,7 @@ class WrittenPart(_Part, frozen=True, kw_only=True, tag="written"):
 Part = NumericPart | ChoicePart | SequencePart | WrittenPart
 
 
-class Posed(Struct, frozen=True, omit_defaults=True):
+class Posed(Struct, frozen=True, gc=False, omit_defaults=True):
     body: tuple[Block, ...]
     parts: tuple[Part, ...]
     solution: tuple[Block, ...]
@@ -127,7 +128,7 @@ class Posed(Struct, frozen=True, omit_defaults=True):
     room: int
 
 
-class Variant(Struct, frozen=True):
+class Variant(Struct, frozen=True, gc=False):
     """One question from a template. `givens` is what `solve` accepts and `answers` what it returns."""
 
     template: str

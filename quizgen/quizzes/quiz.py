@@ -66,7 +66,7 @@ class Slot(Struct, frozen=True):
         return self.given is not None or self.written is not None
 
 
-class Item(Struct, frozen=True):
+class Item(Struct, frozen=True, gc=False):
     """A question on one paper."""
 
     slot: str
