@@ -44,6 +44,7 @@ import os, signal, sys
 from quizgen.__main__ import main
 
 how = int(sys.argv.pop(1))
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell starts background jobs with it ignored
 def interrupt(name, args):
     if name == "os.rename" and "paper-006" in str(args[1]):
         (os.killpg if how == signal.SIGINT else os.kill)(os.getpid(), how)

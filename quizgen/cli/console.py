@@ -28,11 +28,12 @@ def warn(notices: list[str]) -> None:
 def progress_bar() -> Iterator["Progress"]:
     """On a terminal, and only once the work has turned out to be long."""
     started, bar, tasks = monotonic(), None, dict[str, Any]()
+    on_terminal = sys.stderr.isatty()  # asked now, since the bar puts a proxy in its place
     with ExitStack() as stack:
 
         def show(task: str, done: int, total: int) -> None:
             nonlocal bar
-            if not sys.stderr.isatty() or (bar is None and (done == total or monotonic() - started < _QUIET_SECONDS)):
+            if not on_terminal or (bar is None and (done == total or monotonic() - started < _QUIET_SECONDS)):
                 return
             if bar is None:
                 from rich.console import Console
@@ -49,7 +50,7 @@ def progress_bar() -> Iterator["Progress"]:
                     )
                 )
             if task not in tasks:
-                tasks[task] = bar.add_task(task)
+                tasks[task] = bar.add_task(task, total=total)
             bar.update(tasks[task], completed=done, total=total, refresh=done % (total // 100 + 1) == 0)
 
         try:

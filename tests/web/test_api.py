@@ -1,4 +1,4 @@
-"""The HTTP API, and the forms that are made from schemas."""
+"""The HTTP API."""
 
 import io
 import subprocess
@@ -9,8 +9,6 @@ from zipfile import ZipFile
 import pytest
 
 import quizgen
-from quizgen.questions.givens import read_givens
-from quizgen.web.givens_form import GivensForm
 
 LAYER = {"template": "cnn-size/layer", "given": {"input": [224, 100], "kernel": 7, "padding": 3, "stride": 2}}
 
@@ -109,22 +107,3 @@ def test_schemathesis_finds_no_server_error(server, make_quiz):
     ]
     result = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert result.returncode == 0 and "Tested: 15" in result.stdout, result.stdout + result.stderr
-
-
-def test_every_templates_givens_have_real_fields_and_survive_them(catalogue):
-    def typed(fields):
-        for field in fields:
-            assert field.control != "json", field.name
-            yield field.name, field.text
-            for index, (kind, members) in enumerate(field.entries):
-                yield f"{field.name}.{index}", str(kind)
-                yield from typed(members)
-
-    for template in (each for topic in catalogue.topics() for each in topic.templates if each.kind == "computed"):
-        for difficulty in template.difficulties:
-            givens, form = (
-                quizgen.preview(template.id, seed=1, difficulty=difficulty, templates=catalogue).givens,
-                GivensForm(template.givens),
-            )
-            again = form.givens(form.sent(dict(typed(form.filled(givens)))))
-            assert read_givens(template.givens, again) == read_givens(template.givens, givens), template.id

@@ -36,18 +36,15 @@ def asking(id, act):
     return one
 
 
-def meet(processes=2):
+def wait():
     Path(f"{os.getpid()}.pid").touch()
-    while len(list(Path().glob("*.pid"))) < processes or Path("hold").exists():
+    while Path("hold").exists():
         time.sleep(0.01)
 
 
-first, second = asking("meeting/first", meet), asking("meeting/second", meet)
-held = asking("mine/held", lambda: meet(1))
+first, second = asking("held/first", wait), asking("held/second", wait)
 fatal = asking("mine/fatal", lambda: os.kill(os.getpid(), signal.SIGKILL))
 """
-MEETING = {"topics": ["meeting"], "variants": 200}
-"""It ends only if two processes draw it."""
 
 
 @pytest.fixture
@@ -95,11 +92,10 @@ def test_a_class_printed_at_once_has_the_files_and_notices_that_the_library_give
     order = {"templates": ["scarce/three"], "versions": 4, "formats": ["pdf", "json"]}
     made = server.api("POST", "/quizzes", order)
     again = quizgen.export_quiz(made["code"], order["formats"], db=server.db)
-    assert {file["name"]: server.http.get(file["url"]).content for file in made["files"]} == {
-        f"{file.parent.name}/{file.name}": file.read_bytes() for file in again.files
-    }
+    sent = {file["name"]: server.http.get(file["url"]).content for file in made["files"]}
+    server.api("DELETE", f"/quizzes/{made['code']}")  # other tests practise this template
+    assert sent == {f"{file.parent.name}/{file.name}": file.read_bytes() for file in again.files}
     assert sum("ran short of variants" in notice for notice in made["notices"]) == 1
-    server.api("DELETE", f"/quizzes/{made['code']}")
 
 
 @pytest.mark.parametrize(
@@ -125,10 +121,12 @@ def test_a_refused_bank_names_its_field_and_is_not_stored(server, body, field):
 def test_a_bank_is_drawn_on_two_cores_and_outlives_another_jobs_death(own_server, tmp_path):
     (tmp_path / "hold").touch()
     with ThreadPoolExecutor() as threads:
-        bank = threads.submit(own_server.api, "POST", "/banks", MEETING)
-        until(lambda: len(drawing(tmp_path)) == 2)
-        failed = own_server.http.post("/api/v1/quizzes", json={"templates": ["mine/fatal"]})
-        (tmp_path / "hold").unlink()
+        bank = threads.submit(own_server.api, "POST", "/banks", {"topics": ["held"], "variants": 200})
+        try:
+            until(lambda: len(drawing(tmp_path)) >= 2)
+            failed = own_server.http.post("/api/v1/quizzes", json={"templates": ["mine/fatal"]})
+        finally:
+            (tmp_path / "hold").unlink()
     assert failed.status_code == 503 and "Try again" in failed.text
     assert len(bank.result()["papers"]) == 200
 
@@ -136,7 +134,7 @@ def test_a_bank_is_drawn_on_two_cores_and_outlives_another_jobs_death(own_server
 @linux_only
 def test_a_stopped_bank_is_not_stored(own_server, tmp_path):
     (tmp_path / "hold").touch()
-    form = {"kind": "bank", "ask": ["mine/held"], "versions": "5"}
+    form = {"kind": "bank", "ask": ["held/first"], "versions": "5"}
     task = own_server.http.post("/new", data=form).headers["location"]
     own_server.http.post(f"{task}/stop")
     own_server.api("POST", "/quizzes", {"templates": ["cnn-size/layer"]})  # it follows the stop down the same pipe
@@ -150,7 +148,7 @@ def test_a_stopped_bank_is_not_stored(own_server, tmp_path):
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_no_process_goes_on_drawing_after_the_server_has_ended(own_server, tmp_path, how):
     (tmp_path / "hold").touch()
-    own_server.http.post("/new", data={"kind": "bank", "ask": ["mine/held"], "versions": "5"})
+    own_server.http.post("/new", data={"kind": "bank", "ask": ["held/first"], "versions": "5"})
     until(lambda: drawing(tmp_path))
     os.kill(own_server.process.pid, how)
     until(lambda: not any(map(is_running, drawing(tmp_path))))
