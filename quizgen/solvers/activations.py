@@ -7,7 +7,7 @@ from math import erfc, exp, inf, log, log1p, pi, sqrt, tanh
 from typing import Literal, get_args
 
 from quizgen.solvers.algebra import magnitude
-from quizgen.solvers.steps import Real, Step, unrounded
+from quizgen.solvers.steps import Real, Step, signed, unrounded
 
 Kind = Literal[
     "binary-step", "bipolar-step", "linear", "sigmoid", "tanh", "relu", "leaky-relu", "prelu", "elu", "selu",
@@ -99,7 +99,7 @@ class Activation:
             return Evaluation(x, self.scale * x)
         exponent = _EXPONENT[self.kind](x) if self.kind in _EXPONENT else x
         # A float overflows at e^710, long after these functions have levelled off.
-        power = step(exp(min(exponent, 700)))
+        power = signed(step, -1 if self.kind == "sigmoid" else 1)(exp(min(exponent, 700)))
         value: Real
         softplus: Real = 0
         match self.kind:
@@ -128,7 +128,8 @@ class Activation:
             case "elu" | "selu":
                 return self.scale if x > 0 else self.scale * self.alpha * self.at(x, step).power
             case "sigmoid" | "tanh":
-                return self._slope_from(step(self(x, step)))
+                inwards = signed(step, -x)  # the slope is steepest at 0
+                return self._slope_from(inwards(self(x, inwards)))
             case "softplus":
                 return SIGMOID(x, step)
             case "softsign":

@@ -7,7 +7,7 @@ from itertools import pairwise, product
 from typing import Literal
 
 from quizgen.solvers.activations import LINEAR, Activation, Evaluation
-from quizgen.solvers.steps import Real, Step, unrounded
+from quizgen.solvers.steps import Real, Step, signed, unrounded
 
 Row = Sequence[Real]
 Topology = Literal["single-layer", "multi-layer", "recurrent"]
@@ -98,11 +98,21 @@ def check_shapes(inputs: int, layers: Sequence[Dense]) -> None:
 def forward(x: Row, layers: Sequence[Dense], step: Step = unrounded) -> list[Signals]:
     check_shapes(len(x), layers)
     passed = []
-    for layer in layers:
-        units = [layer.activation.at(step(net), step) for net in layer.nets(x)]
-        passed.append(Signals(x, units, [step(unit.value) for unit in units]))
+    for layer, steps in zip(layers, _unit_steps(layers, step)):
+        units = [layer.activation.at(own(net), own) for own, net in zip(steps, layer.nets(x))]
+        passed.append(Signals(x, units, [own(unit.value) for own, unit in zip(steps, units)]))
         x = passed[-1].outputs
     return passed
+
+
+def _unit_steps(layers: Sequence[Dense], step: Step) -> list[list[Step]]:
+    """Each unit's step, signed as the weights are that lead from it to the outputs."""
+    if step is unrounded:
+        return [[step] * len(layer.bias) for layer in layers]
+    pulls = [[1.0] * len(layers[-1].bias)]
+    for layer in reversed(layers[1:]):
+        pulls.append([sum(pull * float(weight) for pull, weight in zip(pulls[-1], each)) for each in layer.columns])
+    return [[signed(step, pull) for pull in row] for row in reversed(pulls)]
 
 
 def merged(layers: Sequence[Dense]) -> list[Dense]:

@@ -8,7 +8,7 @@ from typing import Literal
 from quizgen.solvers.activations import HALF, Activation
 from quizgen.solvers.algebra import magnitude
 from quizgen.solvers.networks import Dense, Row, Signals, bounded, net_input
-from quizgen.solvers.steps import Real, Step, unrounded
+from quizgen.solvers.steps import Real, Step, by_size, unrounded
 
 Course = Literal["steady", "lands", "overshoots", "bounces", "diverges"]
 
@@ -172,13 +172,14 @@ def backward(
     layers: Sequence[Dense], signals: Sequence[Signals], errors: Row, rate: Real, step: Step = unrounded
 ) -> list[Blame]:
     """Backpropagation and one plain gradient step, from the loss's gradient at the outputs. The first layer is first."""
-    blames, arriving = [], errors
+    blames, arriving, factor = [], errors, by_size(step)
     for layer, seen in zip(reversed(layers), reversed(signals)):
         slopes = [step(layer.activation.slope(net, step)) for net in seen.nets]
-        deltas = [step(bounded(each * slope)) for each, slope in zip(arriving, slopes)]
-        gradient = [[step(delta * x) for x in seen.inputs] for delta in deltas]
+        deltas = [factor(bounded(each * slope)) for each, slope in zip(arriving, slopes)]
+        gradient = [[factor(delta * x) for x in seen.inputs] for delta in deltas]
         weights = [stepped(row, change, rate) for row, change in zip(layer.weights, gradient)]
         updated = replace(layer, weights=weights, bias=stepped(layer.bias, deltas, rate))
         blames.append(Blame(arriving, slopes, deltas, gradient, updated))
-        arriving = [step(net_input(deltas, column)) for column in layer.columns]
+        if len(blames) < len(layers):
+            arriving = [factor(net_input(deltas, column)) for column in layer.columns]
     return blames[::-1]

@@ -1,4 +1,5 @@
-from itertools import count
+from decimal import ROUND_HALF_UP, Decimal
+from itertools import count, product
 
 import numpy as np
 import pytest
@@ -177,3 +178,65 @@ def test_many_steps_reach_the_minimum(catalogue):
 def test_impossible_givens_name_their_cause(name, given, cause, catalogue):
     with pytest.raises(quizgen.QuizgenError, match=cause):
         quizgen.solve(f"training/{name}", given, templates=catalogue)
+
+
+def three_places(value):
+    return Decimal(f"{value:.12f}").quantize(Decimal("0.001"), ROUND_HALF_UP)
+
+
+def either(values):
+    """Each value as it is, and rounded."""
+    return {each for value in values for each in (value, float(three_places(value)))}
+
+
+def every_mix_of_rounding(given):
+    """Each part's name, a cell's number, and a value that it can reach, for two sigmoid units and a linear output."""
+    x, (target,), rate, (hidden, last) = (given[name] for name in ("x", "target", "learning_rate", "layers"))
+    (onward,), (bias,) = last["weights"], last["bias"]
+    nets = np.dot(hidden["weights"], x) + hidden["bias"]
+    units = [either(1 / (1 + power) for power in either([np.exp(-net)])) for net in nets]
+    for outputs in product(*units):
+        for y in either([np.dot(onward, outputs) + bias]):
+            yield "output", 0, y
+            yield "loss", 0, (y - target) ** 2 / 2
+            for error, unit in product(either([y - target]), range(2)):
+                for change in either([error * outputs[unit]]):
+                    yield "weights_2", unit, onward[unit] - rate * change
+                factors = product(either([error * onward[unit]]), either(a * (1 - a) for a in units[unit]))
+                for delta, source in product(either(a * b for a, b in factors), range(2)):
+                    for change in either([delta * x[source]]):
+                        yield "weights_1", 2 * unit + source, hidden["weights"][unit][source] - rate * change
+
+
+def assert_every_mix_is_right(variant):
+    parts = {part.name: part for part in variant.question.parts}
+    for name, cell, value in every_mix_of_rounding(variant.givens):
+        assert abs(three_places(value) - parts[name].key[cell]) <= parts[name].tolerance[cell], (variant.givens, name)
+
+
+@pytest.mark.parametrize(
+    ("x", "weights", "biases", "onward", "bias", "target", "rate"),
+    [
+        ([-1, 2], [[0.5, 1], [0.5, -1]], [-1, -0.5], [2, -2], -2, -3.5, 0.2),
+        ([2, 2], [[1, 0.5], [1, -1]], [1, -1], [-2, -1], -1, -5.5, 0.2),
+        ([-2, -2], [[1, 1], [-0.5, -1]], [-0.5, 1], [-2, -2], -2, -2.5, 0.5),
+        ([2, -1], [[-0.5, -1], [0.5, 0.5]], [-0.5, 1], [-2, 2], -2, -3.5, 0.2),
+        ([-2, -2], [[1, -0.5], [-0.5, -1]], [0.5, 1], [2, 1], -1, -1, 0.5),
+        ([-2, 2], [[0.5, -1], [-0.5, 1]], [1, 1], [2, -1], 2, 3, 0.5),
+    ],
+)
+def test_roundings_that_cancel_in_backpropagation_are_right_in_every_mix(
+    x, weights, biases, onward, bias, target, rate, catalogue
+):
+    layers = [
+        {"activation": "sigmoid", "weights": weights, "bias": biases},
+        {"activation": "linear", "weights": [onward], "bias": [bias]},
+    ]
+    given = {"x": x, "layers": layers, "target": [target], "learning_rate": rate}
+    assert_every_mix_is_right(quizgen.solve("training/backprop", given, templates=catalogue))
+
+
+def test_drawn_sigmoid_networks_are_right_in_every_mix_of_rounding(draws):
+    for variant in draws("training/backprop"):
+        if variant.givens["layers"][0]["activation"] == "sigmoid":
+            assert_every_mix_is_right(variant)
