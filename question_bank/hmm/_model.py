@@ -88,8 +88,8 @@ def _moves(draw: Draw, size: int) -> list[list[int]]:
             return rows
 
 
-def _probabilities(tenths: Sequence[Sequence[int]]) -> list[list[Fraction]]:
-    return [[Fraction(each, 10) for each in row] for row in tenths]
+def _probabilities(tenths: Sequence[Sequence[Real]]) -> list[list[Fraction]]:
+    return [[Fraction(int(each), 10) for each in row] for row in tenths]
 
 
 def draw_transition(draw: Draw, size: int) -> list[list[Fraction]]:
@@ -99,19 +99,25 @@ def draw_transition(draw: Draw, size: int) -> list[list[Fraction]]:
 def draw_observations(draw: Draw, suits: Callable[[Model, list[int]], bool] | None = None) -> Observations:
     """`suits` sees each candidate in whole tenths, which rank the paths alike and are far quicker than fractions."""
     size, steps = draw.by_difficulty((2, 2), (2, 3), draw.fixed.pick((3, 3), (2, 4)))
-    subject, states, symbols = draw.pick(*STORIES[size])
+    story = draw.pick(*STORIES[size])
     while True:
         initial, transition = _uneven(draw, size), _moves(draw, size)
         emission = [_peaked(draw, size, state) for state in range(size)]
         observed = draw.shuffled(draw.sample(range(size), 2) + [draw.integer(0, size - 1) for _ in range(steps - 2)])
-        if suits is None or suits(Model(initial, transition, emission), observed):
-            break
+        model = Model(initial, transition, emission)
+        if suits is None or suits(model, observed):
+            return told(story, model, observed)
+
+
+def told(story: tuple[str, list[str], list[str]], tenths: Model, observed: Sequence[int]) -> Observations:
+    """A model in whole tenths as givens, in the words of one of the `STORIES`."""
+    subject, states, symbols = story
     return Observations(
         states=states,
         symbols=symbols,
-        initial=_probabilities([initial])[0],
-        transition=_probabilities(transition),
-        emission=_probabilities(emission),
+        initial=_probabilities([tenths.initial])[0],
+        transition=_probabilities(tenths.transition),
+        emission=_probabilities(tenths.emission),
         observed=[symbols[symbol] for symbol in observed],
         subject=subject,
     )

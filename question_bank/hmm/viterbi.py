@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from question_bank.hmm._model import Observations, described, draw_observations, short
+from question_bank.hmm._model import STORIES, Observations, described, draw_observations, short, told
 from question_bank.hmm._trellis import figures, picture, room, table_part, working, wrong_probabilities, wrong_tables
+from question_bank.hmm._two_steps import draw_two_steps
 from quizgen.authoring import Draw, Follows, Number, Order, Question, Step, template
 from quizgen.solvers.hmm import Model, best_path, greedy_path, largest, trellis
 
@@ -16,8 +17,10 @@ def _face_value(model: Model, observed: Sequence[int]) -> list[int]:
 
 
 def draw_decoding(draw: Draw) -> Observations:
+    if draw.difficulty == "easy":
+        return told(draw.pick(*STORIES[2]), *draw_two_steps(draw))
     # Most models give a path that can be guessed: one state throughout, or what each observation suggests.
-    stays = draw.coin(draw.by_difficulty(0.5, 0.25, 0.12))  # as often as among all paths
+    stays = draw.coin(0.25 if draw.difficulty == "medium" else 0.12)  # as often as among all paths
     # Often the path leaves the largest entries, so that it takes the back-pointers. Always would be a hint too.
     detour = draw.coin(0.6)
 
@@ -31,7 +34,7 @@ def draw_decoding(draw: Draw) -> Observations:
         if (len(set(path)) == 1) != stays or (detour and not leaves):
             return False
         suggested = _face_value(model, observed)
-        return path not in (suggested, suggested[-1:] * len(path)) or draw.coin(draw.by_difficulty(0.4, 0.12, 0.12))
+        return path not in (suggested, suggested[-1:] * len(path)) or draw.coin(0.12)
 
     return draw_observations(draw, suits)
 

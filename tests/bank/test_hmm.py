@@ -147,3 +147,28 @@ def test_the_viterbi_path_cannot_be_guessed_from_the_observations(catalogue):
         suggested = [given["states"][given["symbols"].index(symbol)] for symbol in given["observed"]]
         guessed.update({"each": path == suggested, "last": set(path) == {suggested[-1]}, "any": len(set(path)) == 1})
     assert max(guessed.values()) < 30
+
+
+def test_no_guess_at_the_easy_viterbi_path_is_good_and_no_opposite_guess(catalogue):
+    right, count = Counter(), 600
+    for seed in range(count):
+        variant = quizgen.preview("hmm/viterbi", seed=seed, difficulty="easy", templates=catalogue)
+        given = variant.givens
+        initial, moves, emission = (np.array(given[name]) for name in ("initial", "transition", "emission"))
+        seen = emission[:, [given["symbols"].index(symbol) for symbol in given["observed"]]]
+        start, entry, (first, last) = initial.argmax(), (initial * seen[:, 0]).argmax(), seen.argmax(axis=0)
+        guesses = {
+            "same state": (0, 0),
+            "emitters": (first, last),
+            "stay at the start": (start, start),
+            "start, then emitter": (start, last),
+            "chain alone": (start, moves[start].argmax()),
+            "largest transition": divmod(moves.argmax(), 2),
+            "back from the last emitter": (moves[:, last].argmax(), last),
+            "greedy": (entry, (moves[entry] * seen[:, 1]).argmax()),
+        }
+        path = [given["states"].index(state) for state in variant.answers["path"]]
+        # A guess with either state or both changed is a guess too.
+        right.update((name, guess[0] == path[0], guess[1] == path[1]) for name, guess in guesses.items())
+    most = {"same state": 0.31, "emitters": 0.36, "back from the last emitter": 0.56, "greedy": 0.56}
+    assert {guess: times for guess, times in right.items() if times / count > most.get(guess[0], 0.49)} == {}
