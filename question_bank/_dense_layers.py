@@ -26,7 +26,7 @@ from quizgen.solvers.activations import LINEAR, Kind
 from quizgen.solvers.networks import Dense, Signals, forward, net_input
 
 NO_ACTIVATION = "Left out the activations."
-MOST_DRAWN = 6
+MOST_DRAWN = 8
 MOST_LAYERS = 8
 
 

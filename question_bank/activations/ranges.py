@@ -10,7 +10,8 @@ from quizgen.authoring import Draw, Exact, Field, Givens, Matching, PositiveExac
 from quizgen.solvers.activations import KINDS, Kind, Range
 
 COMMON: tuple[Kind, ...] = (
-    "binary-step", "bipolar-step", "linear", "sigmoid", "tanh", "relu", "leaky-relu", "hard-tanh",
+    "binary-step", "bipolar-step", "linear", "sigmoid", "tanh", "relu", "leaky-relu", "softplus", "hard-sigmoid",
+    "hard-tanh",
 )  # fmt: skip
 DIPPING: tuple[Kind, ...] = ("swish", "gelu", "mish")
 BOUNDED: tuple[Kind, ...] = (

@@ -19,7 +19,7 @@ class Sizes(Givens):
 
 def draw_sizes(draw: Draw) -> Sizes:
     if draw.difficulty == "easy":
-        return Sizes(sizes=[draw.integer(2, 6), draw.integer(2, 6), draw.integer(1, 6)])
+        return Sizes(sizes=[draw.integer(2, 8), draw.integer(2, 8), draw.integer(1, 8)])
     widths = draw.sample((8, 10, 12, 16, 20, 24, 30, 32, 40, 50, 64, 100, 128), draw.by_difficulty(2, 2, 3))
     sizes = [draw.pick(13, 20, 30, 36, 64, 100, 196, 256, 400, 784), *sorted(widths, reverse=True), draw.integer(2, 10)]
     return Sizes(

@@ -26,17 +26,22 @@ class Graph(Givens):
 def draw_graph(draw: Draw) -> Graph:
     easy = draw.difficulty == "easy"
     topology = draw.pick(*list(NAMES)[draw.difficulty == "hard" :])
-    sizes = ([3, 2] if easy else [4, 3]) if topology == "single-layer" else [2, 2, 1] if easy else [2, 2, 2, 1]
+    if topology == "single-layer":
+        sizes = draw.pick([3, 3], [4, 2]) if easy else [4, 3]
+    else:
+        sizes = draw.pick([2, 2, 2], [2, 3, 1], [3, 2, 1]) if easy else [2, 2, 2, 1]
     # The picture puts the units in a ring by name. Zigzagging across the ring keeps most arrows from crossing.
     # Only the easy one starts from the left.
     first, turn = draw.integer(0, 6), draw.pick(-1, 1)
-    names = iter("PQTRS" if easy else ["PQRSTUV"[(first + turn * step) % 7] for step in (0, 1, -1, 2, -2, 3, -3)])
+    names = iter("PQURTS" if easy else ["PQRSTUV"[(first + turn * step) % 7] for step in (0, 1, -1, 2, -2, 3, -3)])
     layers = [[next(names) for _ in range(size)] for size in sizes]
     links = set()
     for before, after in pairwise(layers):
         links |= {(draw.pick(*before), unit) for unit in after}
         links |= {(unit, draw.pick(*after)) for unit in before if all(start != unit for start, _ in links)}
     early, output = draw.pick(*layers[-3 if len(layers) > 2 else 0]), layers[-1][0]
+    if easy and topology == "recurrent":  # of two outputs, only one may be reached from that input
+        output = draw.pick(*(end for end in layers[2] if any({(early, via), (via, end)} <= links for via in layers[1])))
     if topology == "recurrent":
         links.add((output, early))
     elif draw.difficulty == "hard":

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import islice
 from pathlib import Path
 from random import Random
 
@@ -12,6 +13,8 @@ from quizgen.questions.grading import grade
 from quizgen.questions.posed import NumericPart
 from quizgen.questions.ranges import cells_of, precision_of
 from quizgen.questions.rounding_steps import precisions
+from quizgen.questions.settling import Manner
+from quizgen.questions.variants import Recipe, candidates
 
 TOPICS = quizgen.catalogue().topic_names()
 
@@ -57,6 +60,14 @@ def test_a_student_who_rounds_only_some_steps_is_right(id, catalogue, draws):
                 if isinstance(printed, NumericPart) and printed.precision:
                     typed = [precision_of(part).round(cell) for cell in cells_of(part, part.value)]
                     assert grade(printed, typed).credit == 1, (variant.givens, part.name, typed)
+
+
+@pytest.mark.parametrize("id", ["activations/range", "networks/parameters", "networks/topology"])
+def test_the_smallest_easy_draws_fill_a_class_of_300(id, catalogue):
+    recipe, used = Recipe(catalogue.template(id), "easy", Manner(), "one slot"), set()
+    for version in range(300):
+        used.update(variant.fingerprint for variant in islice(candidates(recipe, str(version), used), 1))
+    assert len(used) == 300
 
 
 def test_the_bank_is_as_large_as_the_readme_says(catalogue):
