@@ -19,7 +19,7 @@ def _face_value(model: Model, observed: Sequence[int]) -> list[int]:
 def draw_decoding(draw: Draw) -> Observations:
     if draw.difficulty == "easy":
         return told(draw.pick(*STORIES[2]), *draw_two_steps(draw))
-    # Most models give a path that can be guessed: one state throughout, or what each observation suggests.
+    # Most models give a path that can be guessed: one state throughout, or what the start and the observations suggest.
     stays = draw.coin(0.25 if draw.difficulty == "medium" else 0.12)  # as often as among all paths
     # Often the path leaves the largest entries, so that it takes the back-pointers. Always would be a hint too.
     detour = draw.coin(0.6)
@@ -34,6 +34,8 @@ def draw_decoding(draw: Draw) -> Observations:
         if (len(set(path)) == 1) != stays or (detour and not leaves):
             return False
         suggested = _face_value(model, observed)
+        if path == [largest(model.initial)[0], *suggested[1:]] and draw.coin(0.7):
+            return False
         return path not in (suggested, suggested[-1:] * len(path)) or draw.coin(0.12)
 
     return draw_observations(draw, suits)

@@ -139,14 +139,17 @@ def test_the_largest_entries_of_the_viterbi_table_are_often_not_the_path(draws):
     assert 0.5 < sum(missed) / len(missed) < 0.95
 
 
-def test_the_viterbi_path_cannot_be_guessed_from_the_observations(catalogue):
-    guessed = Counter()
-    for seed in range(100):
-        variant = quizgen.preview("hmm/viterbi", seed=seed, difficulty="hard", templates=catalogue)
+@pytest.mark.parametrize(("difficulty", "most"), [("medium", 0.37), ("hard", 0.22)])
+def test_the_viterbi_path_cannot_be_guessed_from_the_start_and_the_observations(catalogue, difficulty, most):
+    guessed, count = Counter(), 200
+    for seed in range(count):
+        variant = quizgen.preview("hmm/viterbi", seed=seed, difficulty=difficulty, templates=catalogue)
         given, path = variant.givens, variant.answers["path"]
         suggested = [given["states"][given["symbols"].index(symbol)] for symbol in given["observed"]]
+        start = given["states"][np.argmax(given["initial"])]
         guessed.update({"each": path == suggested, "last": set(path) == {suggested[-1]}, "any": len(set(path)) == 1})
-    assert max(guessed.values()) < 30
+        guessed["start"] += path == [start, *suggested[1:]]
+    assert {guess: times for guess, times in guessed.items() if times / count > most} == {}
 
 
 def test_no_guess_at_the_easy_viterbi_path_is_good_and_no_opposite_guess(catalogue):
