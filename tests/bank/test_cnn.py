@@ -209,7 +209,8 @@ def test_answers_and_printed_keys_agree_with_brute_force(id, draws):
         expected = ORACLES[id](variant.givens)
         assert variant.answers == expected, variant.givens
         for part in variant.question.parts:
-            assert set(part.key) == set(np.ravel(expected[part.name]).tolist()), variant.givens
+            sides = np.ravel(expected[part.name]).tolist()
+            assert sides in (list(part.key), list(part.key) * 2), variant.givens  # a square is asked as one side
 
 
 def test_a_whole_vgg_16_has_its_published_parameter_count():

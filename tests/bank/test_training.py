@@ -159,7 +159,11 @@ def test_many_steps_reach_the_minimum(catalogue):
             {"squares": [1], "linear": [0], "start": [1], "learning_rate": 9, "steps": 50},
             "grows beyond",
         ),
-        ("gradient-descent", {"squares": [1], "linear": [0], "start": [1], "learning_rate": 1, "steps": 5000}, "50"),
+        (
+            "gradient-descent",
+            {"squares": [1], "linear": [0], "start": [1], "learning_rate": 1, "steps": 5000},
+            "equal to 50",
+        ),
         (
             "gradient-descent",
             {"squares": [1], "linear": [0], "start": [1, 2], "learning_rate": 1},
