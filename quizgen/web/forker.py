@@ -35,7 +35,7 @@ class Forker:
 
     def _serve(self, requests: socket.socket, target: Callable[[Connection], object]) -> None:
         self._requests.close()
-        os.setsid()
+        os.setpgid(0, 0)
         while handles := socket.recv_fds(requests, 1, 1)[1]:
             with Connection(handles[0]) as pipe:
                 get_context("fork").Process(target=target, args=(pipe,)).start()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial, wraps
 from typing import Any
 
+from quizgen.export.interface import check_format
 from quizgen.jobs import amending, banks, deleting, making, marking, online, reprinting, results
 from quizgen.jobs.downloads import archive
 from quizgen.jobs.exporting import Made
@@ -12,12 +13,16 @@ from quizgen.questions.numbers import plural
 from quizgen.web.bench import Bench, Done
 
 
+def _prints(formats: str | Sequence[str]) -> bool:
+    return "pdf" in map(check_format, listed(formats))
+
+
 def _apart_unless_printing(work: Callable[..., Done]) -> Callable[..., Done]:
     """The printer's workers, which are warm, belong to the bench's own process."""
 
     @wraps(work)
     def placed(bench: Bench, **options: Any) -> Done:
-        if bench.forker is None or "pdf" in listed(options.get("formats", ())):
+        if bench.forker is None or _prints(options.get("formats", ())):
             return work(bench, **options)
         return bench.apart(partial(placed, **options))
 
@@ -40,7 +45,7 @@ def _done(made: Made, bench: Bench) -> Done:
 
 def make(bench: Bench, *, formats: Sequence[str] = (), notices: Sequence[str] = (), **options: Any) -> Done:
     """A class is drawn apart and printed here. One paper is done sooner in one go."""
-    if "pdf" in formats and (options.get("roster") or (options.get("versions") or 1) > 1):
+    if _prints(formats) and (options.get("roster") or (options.get("versions") or 1) > 1):
         stored = make(bench, notices=notices, **options)
         printed = export(bench, code=stored.code, formats=formats)
         return Done(stored.code, stored.notices + printed.notices, printed.files)

@@ -45,6 +45,7 @@ def wait():
 first, second = asking("held/first", wait), asking("held/second", wait)
 fatal = asking("mine/fatal", lambda: os.kill(os.getpid(), signal.SIGKILL))
 """
+HELD = {"kind": "bank", "ask": ["held/first"], "versions": "5"}
 
 
 @pytest.fixture
@@ -68,9 +69,17 @@ def drawing(folder):
     return [int(path.stem) for path in folder.glob("*.pid")]
 
 
+def status(pid):
+    return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+
+
+def parent_of(pid):
+    return int(status(pid)[1])
+
+
 def is_running(pid):
     try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+        return status(pid)[0] != "Z"
     except OSError:
         return False
 
@@ -89,7 +98,7 @@ def test_it_makes_the_bank_that_the_library_makes(server):
 
 
 def test_a_class_printed_at_once_has_the_files_and_notices_that_the_library_gives(server):
-    order = {"templates": ["scarce/three"], "versions": 4, "formats": ["pdf", "json"]}
+    order = {"templates": ["scarce/three"], "versions": 4, "formats": ["PDF", "json"]}
     made = server.api("POST", "/quizzes", order)
     again = quizgen.export_quiz(made["code"], order["formats"], db=server.db)
     sent = {file["name"]: server.http.get(file["url"]).content for file in made["files"]}
@@ -132,10 +141,22 @@ def test_a_bank_is_drawn_on_two_cores_and_outlives_another_jobs_death(own_server
 
 
 @linux_only
+def test_when_the_process_that_handed_work_on_is_killed_the_work_dies_and_the_next_succeeds(own_server, tmp_path):
+    (tmp_path / "hold").touch()
+    task = own_server.http.post("/new", data=HELD).headers["location"]
+    until(lambda: drawing(tmp_path))
+    (job,) = drawing(tmp_path)
+    os.kill(parent_of(parent_of(job)), signal.SIGKILL)
+    until(lambda: own_server.http.get(f"{task}/progress").json()["finished"] and not is_running(job))
+    assert "Try again" in own_server.http.get(task).text
+    code = own_server.api("POST", "/banks", {"templates": ["cnn-size/layer"], "variants": 2})["code"]
+    assert [each["code"] for each in own_server.api("GET", "/quizzes")] == [code]
+
+
+@linux_only
 def test_a_stopped_bank_is_not_stored(own_server, tmp_path):
     (tmp_path / "hold").touch()
-    form = {"kind": "bank", "ask": ["held/first"], "versions": "5"}
-    task = own_server.http.post("/new", data=form).headers["location"]
+    task = own_server.http.post("/new", data=HELD).headers["location"]
     own_server.http.post(f"{task}/stop")
     own_server.api("POST", "/quizzes", {"templates": ["cnn-size/layer"]})  # it follows the stop down the same pipe
     (tmp_path / "hold").unlink()
@@ -148,7 +169,7 @@ def test_a_stopped_bank_is_not_stored(own_server, tmp_path):
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_no_process_goes_on_drawing_after_the_server_has_ended(own_server, tmp_path, how):
     (tmp_path / "hold").touch()
-    own_server.http.post("/new", data={"kind": "bank", "ask": ["held/first"], "versions": "5"})
+    own_server.http.post("/new", data=HELD)
     until(lambda: drawing(tmp_path))
     os.kill(own_server.process.pid, how)
     until(lambda: not any(map(is_running, drawing(tmp_path))))
