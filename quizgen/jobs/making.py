@@ -5,8 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import Unpack
 
-from msgspec import json
-
 from quizgen.export.forking import under_way
 from quizgen.export.interface import Run
 from quizgen.jobs.classes import Roster, sitters
@@ -90,13 +88,13 @@ def _later_versions(dealer: Dealer, slots: Sequence[Slot], count: int, run: Run)
     """Versions 2 to `count`. Only slots of one template can clash, so the templates are dealt side by side."""
     groups = [[slot for slot in slots if slot.template == id] for id in dict.fromkeys(slot.template for slot in slots)]
 
-    def dealt(group: Sequence[Slot]) -> bytes:
-        return json.encode([dealer.deal(group, version) for version in range(2, count + 1)])
+    def dealt(group: Sequence[Slot]) -> list[list[Item]]:
+        return [dealer.deal(group, version) for version in range(2, count + 1)]
 
     versions: list[dict[str, Item]] = [{} for _ in range(count - 1)]
     with under_way([partial(dealt, group) for group in groups], len(versions) * len(slots), run.printer) as results:
         for done, result in enumerate(results, 1):
-            for version, items in zip(versions, json.decode(result, type=list[list[Item]])):
+            for version, items in zip(versions, result):
                 version |= {item.slot: item for item in items}
             run.progress("Drawing", done, len(groups))
     return [[version[slot.id] for slot in slots] for version in versions]
