@@ -26,8 +26,6 @@ if TYPE_CHECKING:
 
 _NICENESS = 5
 _SECONDS_BETWEEN_REPORTS = 0.2
-_WANTED_EARLY = ("quizgen.web.work", "quizgen.store.quizzes", "latex2mathml.converter", "markdown_it")
-"""Work done apart would otherwise import these each time."""
 
 
 @dataclass(frozen=True)
@@ -87,11 +85,7 @@ def run(pipe: Connection, db: Path, templates: Sequence[Path], workers: int | No
     printer = Printer(workers or cores())
     printer.warm_up()
     known = import_module("quizgen.jobs.browsing").catalogue(templates)
-    for module in _WANTED_EARLY:
-        import_module(module)
-    known.topics()
-    forks = sys.platform == "linux" and printer.workers > 1
-    forker = Forker(partial(_run_apart, db, known, printer.workers)) if forks else None
+    forker = _forker(db, known, printer.workers) if sys.platform == "linux" and printer.workers > 1 else None
     sending, stopped = threading.Lock(), set[str]()
 
     def send(id: str, message: object) -> None:
@@ -116,6 +110,7 @@ def run(pipe: Connection, db: Path, templates: Sequence[Path], workers: int | No
         with suppress(QuizgenError):
             list(printer.run([int] * printer.workers))
         import_module("quizgen.export.formats.pdf")
+        known.topics()
 
     threading.Thread(target=warm_up, daemon=True).start()
     with suppress(EOFError, OSError):
@@ -130,6 +125,14 @@ def run(pipe: Connection, db: Path, templates: Sequence[Path], workers: int | No
     printer.close()
     shutil.rmtree(scratch, ignore_errors=True)
     os._exit(0)
+
+
+def _forker(db: Path, known: "Catalogue", workers: int) -> Forker:
+    """What is not loaded before it starts, work done apart would load each time."""
+    for module in ("quizgen.web.work", "quizgen.store.quizzes", "latex2mathml.converter", "markdown_it"):
+        import_module(module)
+    known.topics()
+    return Forker(partial(_run_apart, db, known, workers))
 
 
 def _run_apart(db: Path, known: "Catalogue", workers: int, pipe: Connection) -> None:
